@@ -1,0 +1,29 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, misspell, nolintlint, unconvert, unparam]
+  settings:
+    misspell:
+      ignore-rules: [cancelled]
+    depguard:
+      # Imports run adapters -> bot -> feedback -> agent -> knowledge -> knowledge/access -> internal.
+      rules:
+        bot:
+          files: ["**/bot/**", "!$test", "!**/bottest/**"]
+          deny: [{pkg: deskmate/adapters}]
+        feedback:
+          files: ["**/feedback/**", "!$test"]
+          deny: [{pkg: deskmate/adapters}, {pkg: deskmate/bot}]
+        agent:
+          files: ["**/agent/**", "!$test"]
+          deny: [{pkg: deskmate/adapters}, {pkg: deskmate/bot}, {pkg: deskmate/feedback}]
+        knowledge:
+          files: ["**/knowledge/**", "!$test"]
+          deny: [{pkg: deskmate/adapters}, {pkg: deskmate/bot}, {pkg: deskmate/feedback}, {pkg: deskmate/agent}]
+        bottom:
+          files: ["**/internal/**", "**/knowledge/access/**", "!$test"]
+          deny: [{pkg: deskmate/adapters}, {pkg: deskmate/bot}, {pkg: deskmate/feedback}, {pkg: deskmate/agent}, {pkg: deskmate/knowledge}]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,168 @@
+// Package config reads YAML that people write by hand. It knows no settings of
+// its own: each package declares a struct, and the command composes them.
+//
+// Reading is strict. A key that the struct does not have is an error that names
+// the line and the key that was probably meant, because a mistyped setting that
+// is silently ignored can widen access.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"deskmate/internal/text"
+)
+
+// Load reads the file at path over the defaults already in into. In values,
+// ${NAME} is an environment variable and ${file:PATH} a file's content.
+func Load(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("read the configuration: %w", err)
+	}
+	root, err := Parse(data)
+	if err == nil {
+		err = expand(root)
+	}
+	if err == nil {
+		err = Decode(root, into)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+var indentation = regexp.MustCompile("(?m)^[ \t\u00a0\u3000]+")
+
+var spaces = strings.NewReplacer("\t", "    ", "\u00a0", " ", "\u3000", "  ")
+
+// Parse reads one YAML document in any text encoding, indented with any kind of space.
+func Parse(data []byte) (*yaml.Node, error) {
+	source, err := text.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(indentation.ReplaceAllStringFunc(source, spaces.Replace)))
+	root := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, err
+		case document.Content[0].Tag == "!!null":
+		case root.Tag != "!!null":
+			return nil, fmt.Errorf("line %d: a second YAML document starts here; remove the --- line", document.Line)
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+// Decode fills into from node, refusing keys that into does not have.
+func Decode(node *yaml.Node, into any) error {
+	if err := checkKeys(node, reflect.TypeOf(into)); err != nil {
+		return err
+	}
+	return node.Decode(into)
+}
+
+// Keys returns the YAML keys of a struct type, with the type of each.
+func Keys(t reflect.Type) map[string]reflect.Type {
+	keys := map[string]reflect.Type{}
+	for field := range t.Fields() {
+		name, flags, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		switch {
+		case flags == "inline":
+			maps.Copy(keys, Keys(field.Type))
+		case name == "" && field.IsExported():
+			keys[strings.ToLower(field.Name)] = field.Type
+		case name != "" && name != "-":
+			keys[name] = field.Type
+		}
+	}
+	return keys
+}
+
+func checkKeys(node *yaml.Node, t reflect.Type) error {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	var errs []error
+	switch {
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()), t == reflect.TypeFor[yaml.Node]():
+	case node.Kind == yaml.SequenceNode && t.Kind() == reflect.Slice:
+		for _, item := range node.Content {
+			errs = append(errs, checkKeys(item, t.Elem()))
+		}
+	case node.Kind == yaml.MappingNode && t.Kind() == reflect.Map:
+		for pair := range slices.Chunk(node.Content, 2) {
+			errs = append(errs, checkKeys(pair[1], t.Elem()))
+		}
+	case node.Kind == yaml.MappingNode && t.Kind() == reflect.Struct:
+		keys := Keys(t)
+		for pair := range slices.Chunk(node.Content, 2) {
+			if field, ok := keys[pair[0].Value]; ok {
+				errs = append(errs, checkKeys(pair[1], field))
+			} else if pair[0].Tag == "!!merge" {
+				errs = append(errs, checkKeys(pair[1], t))
+			} else {
+				errs = append(errs, unknownKey(pair[0], slices.Sorted(maps.Keys(keys))))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func unknownKey(key *yaml.Node, known []string) error {
+	if meant := text.Nearest(key.Value, known); meant != "" {
+		return fmt.Errorf("line %d: unknown key %q; did you mean %q?", key.Line, key.Value, meant)
+	}
+	return fmt.Errorf("line %d: unknown key %q; the keys here are %s", key.Line, key.Value, strings.Join(known, ", "))
+}
+
+var reference = regexp.MustCompile(`\$\{([^}]+)\}`)
+
+// expand works on parsed values, so whatever a variable holds stays one value.
+func expand(node *yaml.Node) error {
+	var errs []error
+	for _, child := range node.Content {
+		errs = append(errs, expand(child))
+	}
+	if node.Kind == yaml.ScalarNode && reference.MatchString(node.Value) {
+		node.Value = reference.ReplaceAllStringFunc(node.Value, func(ref string) string {
+			value, err := resolve(ref[2 : len(ref)-1])
+			if err != nil {
+				errs = append(errs, fmt.Errorf("line %d: %w", node.Line, err))
+			}
+			return value
+		})
+		node.Tag = ""
+	}
+	return errors.Join(errs...)
+}
+
+func resolve(name string) (string, error) {
+	if path, ok := strings.CutPrefix(name, "file:"); ok {
+		data, err := os.ReadFile(path)
+		return strings.TrimSpace(string(data)), err
+	}
+	if value, ok := os.LookupEnv(name); ok {
+		return value, nil
+	}
+	return "", fmt.Errorf("the environment variable %s is not set", name)
+}

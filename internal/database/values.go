@@ -1,0 +1,47 @@
+package database
+
+import (
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// JSON stores V in a TEXT column.
+type JSON[T any] struct{ V T }
+
+// AsJSON wraps v as an argument for a TEXT column.
+func AsJSON[T any](v T) JSON[T] { return JSON[T]{v} }
+
+// Value implements driver.Valuer.
+func (j JSON[T]) Value() (driver.Value, error) {
+	data, err := json.Marshal(j.V)
+	return string(data), err
+}
+
+// Scan implements sql.Scanner. NULL leaves the zero value.
+func (j *JSON[T]) Scan(column any) error {
+	switch column := column.(type) {
+	case nil:
+		return nil
+	case string:
+		return json.Unmarshal([]byte(column), &j.V)
+	case []byte:
+		return json.Unmarshal(column, &j.V)
+	}
+	return fmt.Errorf("a JSON column holds %T", column)
+}
+
+// In returns "($3, $4)" for values and appends them to args. No values match nothing.
+func In[T any](args []any, values []T) (string, []any) {
+	if len(values) == 0 {
+		return "(NULL)", args
+	}
+	marks := make([]string, len(values))
+	for i, value := range values {
+		args = append(args, value)
+		marks[i] = "$" + strconv.Itoa(len(args))
+	}
+	return "(" + strings.Join(marks, ", ") + ")", args
+}

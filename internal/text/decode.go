@@ -1,0 +1,30 @@
+// Package text holds the handling of plain text that several layers share:
+// decoding files, search terms, sentences and figures.
+package text
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/wlynxg/chardet"
+	"github.com/wlynxg/chardet/lookup"
+)
+
+// ErrNotText reports bytes that are in no known text encoding.
+var ErrNotText = errors.New("not text in any known encoding; save it as UTF-8")
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Decode turns a file's bytes into text, whichever encoding it was saved in.
+// The result has no byte order mark, and its lines end in "\n".
+func Decode(data []byte) (string, error) {
+	if len(data) == 0 {
+		return "", nil
+	}
+	encoding, _ := lookup.LookupEncoding(chardet.Detect(data).Charset)
+	if encoding == nil {
+		return "", ErrNotText
+	}
+	decoded, err := encoding.NewDecoder().Bytes(data)
+	return lineEnds.Replace(strings.TrimPrefix(string(decoded), "\ufeff")), err
+}

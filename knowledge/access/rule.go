@@ -1,0 +1,83 @@
+package access
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Everyone is the readers entry that matches anybody whose clearance suffices.
+const Everyone = "everyone"
+
+// A Rule says who may read a document. A reader needs the clearance and must
+// match every set, through any one of its entries. An empty set matches nobody,
+// and so does a rule with no sets.
+type Rule struct {
+	Clearance Clearance  `json:"clearance,omitempty"` // Internal if not stated
+	Readers   [][]string `json:"readers,omitempty"`
+}
+
+// Closed returns a rule that nobody reads, whatever it is combined with.
+func Closed() Rule { return Rule{Readers: [][]string{{}}} }
+
+// Level returns the clearance that a reader needs.
+func (r Rule) Level() Clearance {
+	if r.Clearance == 0 {
+		return Internal
+	}
+	return r.Clearance
+}
+
+// Narrow returns the rule that asks for both r and whatever by states. It is
+// never wider than r: "public" inside an internal collection stays internal.
+func (r Rule) Narrow(by Rule) Rule {
+	if len(r.Readers) == 0 {
+		return Closed()
+	}
+	narrowed := Rule{Clearance: max(r.Level(), by.Clearance), Readers: slices.Clone(r.Readers)}
+	for _, set := range by.Readers {
+		known := slices.ContainsFunc(narrowed.Readers, func(s []string) bool { return slices.Equal(s, set) })
+		if !known && !slices.Contains(set, Everyone) {
+			narrowed.Readers = append(narrowed.Readers, set)
+		}
+	}
+	return narrowed
+}
+
+// String reads like "confidential; dept:finance or user:cfo; and group:payroll".
+func (r Rule) String() string {
+	var sets []string
+	for _, set := range r.Readers {
+		if len(set) == 0 {
+			return "nobody"
+		}
+		if !slices.Contains(set, Everyone) {
+			sets = append(sets, strings.Join(set, " or "))
+		}
+	}
+	switch {
+	case len(r.Readers) == 0:
+		return "nobody"
+	case len(sets) == 0:
+		sets = []string{Everyone}
+	}
+	return r.Level().String() + "; " + strings.Join(sets, "; and ")
+}
+
+// ParseReaders checks a readers list as a person typed it, and returns it as one set.
+func ParseReaders(entries []string) ([]string, error) {
+	set := make([]string, 0, len(entries))
+	for _, entry := range entries {
+		kind, name, _ := strings.Cut(Fold(entry), ":")
+		kind, name = strings.TrimSpace(kind), strings.TrimSpace(name)
+		switch {
+		case kind == Everyone && name == "":
+			set = append(set, Everyone)
+		case (kind == "dept" || kind == "group" || kind == "user") && name != "":
+			set = append(set, kind+":"+name)
+		default:
+			return nil, fmt.Errorf("unknown reader %q; use everyone, dept:NAME, group:NAME or user:ID", entry)
+		}
+	}
+	return set, nil
+}
