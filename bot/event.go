@@ -1,0 +1,99 @@
+package bot
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Ids are a platform's own, and mean nothing on another.
+type (
+	// A UserID is unique on its platform, and equals that user's people.Account.ID.
+	UserID string
+	// A ChannelID names a channel, group or one-to-one chat, and is unique on its platform.
+	ChannelID string
+	// A ThreadID is unique in its channel.
+	ThreadID string
+	// A MessageID is unique in its channel. In the ids of messages that it sends, an
+	// adapter may pack whatever Update needs.
+	MessageID string
+)
+
+// A Kind says what an Event reports, and so which of its fields are set.
+type Kind string
+
+// The kinds of event. Adapters pass on only messages meant for the bot (sent to it
+// directly, or mentioning it), and never edits or what bots wrote.
+const (
+	Message          Kind = "message"   // Text, with the bot's mention removed; maybe Quoted and Files
+	NonText          Kind = "non-text"  // a picture, voice message, sticker or the like
+	Upload           Kind = "upload"    // Files, and Text if any came with them
+	Deleted          Kind = "deleted"   // Channel and Message name a message that was taken back
+	SlashCommand     Kind = "slash"     // Text is what followed the command's name
+	Click            Kind = "click"     // Action is the Button's
+	Submit           Kind = "submit"    // Action is the Form's; Choice and Text are what was entered
+	Vote             Kind = "vote"      // the platform's own thumbs: Action is Reply.Answer; Rating, Choice, Text
+	DirectoryChanged Kind = "directory" // User changed or left; with no User, a department or group did
+	MembersChanged   Kind = "members"   // Channel's members or sharing changed
+	Connected        Kind = "connected" // the socket is up
+	Disconnected     Kind = "dropped"   // the socket is down; Text is the cause, free of secrets
+)
+
+// A Target is a place to reply: where an event came from, or a person's direct chat.
+type Target struct {
+	Channel ChannelID `json:"channel,omitempty"`
+	// Thread is the thread that the reply belongs in, which a channel's top-level message
+	// starts. It is empty in a direct chat's main flow and where there are no threads.
+	Thread ThreadID `json:"thread,omitempty"`
+	// Message is the message being answered, or the one whose button was clicked.
+	Message MessageID `json:"message,omitempty"`
+	User    UserID    `json:"user,omitempty"`
+	// Direct marks a one-to-one chat with the bot. If unsure, leave it false.
+	Direct bool `json:"direct,omitempty"`
+	// Private marks a place in a group where only User will see replies, as with a
+	// slash command. The bot never streams to one, nor updates a message there.
+	Private bool `json:"private,omitempty"`
+	// Data is the adapter's own: a response URL, a request id. It is stored with the
+	// event, survives a restart, and is never logged.
+	Data json.RawMessage `json:"data,omitempty"`
+}
+
+// An Event is something that happened on a platform, already verified.
+type Event struct {
+	Kind Kind `json:"kind"`
+	// ID is the same in every delivery of one event, and unique in its channel. If
+	// empty it is Message, which suits messages; clicks, forms and votes need their own.
+	ID string `json:"id,omitempty"`
+	Target
+	// At is when it happened by the platform's clock, if known. It orders a thread's
+	// questions and a person's votes.
+	At   time.Time `json:"at,omitzero"`
+	Text string    `json:"text,omitempty"`
+	// Quoted is the text of an earlier message that this one quotes.
+	Quoted string `json:"quoted,omitempty"`
+	Files  []File `json:"files,omitempty"`
+	// External is set when the event itself shows that outsiders are in the channel.
+	External bool `json:"external,omitempty"`
+
+	Action string `json:"action,omitempty"`
+	// Choice is the Value of the chosen Option. For a Vote it is "irrelevant",
+	// "incomplete", "wrong", "outdated", "other" or empty.
+	Choice string `json:"choice,omitempty"`
+	// Rating is 1 for helpful, -1 for not helpful and 0 for a vote withdrawn.
+	Rating int `json:"rating,omitempty"`
+}
+
+// A File is an attachment, not yet downloaded. Name and Size may be unknown.
+type File struct {
+	Name string `json:"name,omitempty"`
+	Size int64  `json:"size,omitempty"`
+	// Ref is whatever the adapter's Download needs.
+	Ref string `json:"ref"`
+}
+
+// An Ack is what to show at once to the person who clicked or submitted, if the
+// platform has a way. It is zero for other events.
+type Ack struct {
+	Toast string
+	// Form, set only if Limits.Forms, asks the person for more.
+	Form *Form
+}
