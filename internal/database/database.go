@@ -15,7 +15,6 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // the embedded catalogue
@@ -56,6 +55,7 @@ func (q Querier) Exec(ctx context.Context, query string, args ...any) (int64, er
 type DB struct {
 	Querier
 	readers, writer *sqlx.DB
+	dir             string
 }
 
 // Open opens the catalogue in dir, creating and migrating it as needed.
@@ -70,6 +70,7 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	file := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, "deskmate.db"))}
 	dsn := file.String() + "?_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)"
 	db := &DB{
+		dir:     dir,
 		readers: sqlx.MustOpen("sqlite", dsn+"&_pragma=query_only(1)"),
 		writer:  sqlx.MustOpen("sqlite", dsn+"&_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_txlock=immediate"),
 	}
@@ -77,18 +78,18 @@ func Open(ctx context.Context, dir string) (*DB, error) {
 	db.writer.SetMaxOpenConns(1)
 	db.readers.SetMaxOpenConns(2*runtime.NumCPU() + 2)
 	db.readers.SetMaxIdleConns(2*runtime.NumCPU() + 2)
-	if err := db.migrate(ctx, dir); err != nil {
+	if err := db.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the catalogue in %s: %w", dir, err), db.Close())
 	}
 	return db, nil
 }
 
-func (db *DB) migrate(ctx context.Context, dir string) error {
-	lock := flock.New(filepath.Join(dir, "migrate.lock"))
-	if err := lock.Lock(); err != nil {
+func (db *DB) migrate(ctx context.Context) error {
+	unlock, err := db.Lock(ctx, "migration")
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	steps, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err

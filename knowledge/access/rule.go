@@ -28,13 +28,13 @@ func (r Rule) Level() Clearance {
 	return r.Clearance
 }
 
-// Narrow returns the rule that asks for both r and whatever by states. It is
-// never wider than r: "public" inside an internal collection stays internal.
+// Narrow returns the rule that asks for all that r and by state. The highest stated
+// clearance holds: "public" inside a collection stated as internal stays internal.
 func (r Rule) Narrow(by Rule) Rule {
 	if len(r.Readers) == 0 {
 		return Closed()
 	}
-	narrowed := Rule{Clearance: max(r.Level(), by.Clearance), Readers: slices.Clone(r.Readers)}
+	narrowed := Rule{Clearance: max(r.Clearance, by.Clearance), Readers: slices.Clone(r.Readers)}
 	for _, set := range by.Readers {
 		known := slices.ContainsFunc(narrowed.Readers, func(s []string) bool { return slices.Equal(s, set) })
 		if !known && !slices.Contains(set, Everyone) {

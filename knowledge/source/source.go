@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"deskmate/knowledge/access"
+	"deskmate/knowledge/meta"
 )
 
 // MaxBytes is the largest file that a source opens.
@@ -30,7 +31,12 @@ type Item struct {
 	Rule access.Rule
 	// RuleErr says why the permissions could not be read. It closes the document.
 	RuleErr error
-	// Open returns the content. It may be called from several goroutines, for different items.
+	// Meta is what the place states about the document, beside its own front matter.
+	Meta meta.Meta
+	// Gone, if set, reports whether the document was deleted since it was listed.
+	Gone func() bool
+	// Open is nil for an entry that is not a document. It returns the content,
+	// and may be called from several goroutines, for different items.
 	Open func(context.Context) ([]byte, error)
 }
 

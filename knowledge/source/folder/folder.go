@@ -1,0 +1,147 @@
+// Package folder reads documents from a folder and those below it. Each folder
+// may hold an access.yaml, which speaks for everything beneath it.
+package folder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/djherbis/times"
+
+	"deskmate/knowledge/meta"
+	"deskmate/knowledge/source"
+)
+
+// A Folder is a source.Source.
+type Folder struct {
+	Root    string
+	BaseURL string   // where the same files can be opened in a browser, if anywhere
+	Exclude []string // path patterns
+	Private []string // files and folders of deskmate's own, which are never documents
+}
+
+var (
+	// Lock files, backups, and what operating systems and sync tools leave behind.
+	litter = regexp.MustCompile(`(?i)^[.~]|~$|^#.*#$|\.(tmp|bak|swp|lnk|part|crdownload)$|^(thumbs\.db|desktop\.ini|__macosx|node_modules|\$recycle\.bin|#recycle|@eadir|lost\+found)$`)
+	// Notepad adds .txt unasked, and a restriction must not be lost to that.
+	accessFile = regexp.MustCompile(`(?i)^[._]?access\.ya?ml(\.txt)?$`)
+	ownFile    = regexp.MustCompile(`(?i)^(people|deskmate)\.ya?ml(\.txt)?$`)
+)
+
+// A scope is what the access files above a folder state.
+type scope struct {
+	parent    *scope
+	dir       string // with its final slash, unless it is the root
+	statement meta.Statement
+	files     []meta.PathRule
+	err       error
+}
+
+func (s *scope) about(file string) (meta.Statement, error) {
+	if s == nil {
+		return meta.Statement{}, nil
+	}
+	outer, err := s.parent.about(file)
+	return meta.Apply(s.files, strings.TrimPrefix(file, s.dir), s.statement.Over(outer)), errors.Join(err, s.err)
+}
+
+// List implements source.Source. Links are not followed: one could show a file
+// of a restricted folder under the access of an open one.
+func (f Folder) List(ctx context.Context) (items []source.Item, err error) {
+	if f.Root, err = filepath.Abs(f.Root); err != nil {
+		return nil, err
+	}
+	err = f.walk(ctx, "", nil, &items)
+	return items, err
+}
+
+func (f Folder) walk(ctx context.Context, dir string, above *scope, items *[]source.Item) error {
+	entries, err := os.ReadDir(filepath.Join(f.Root, dir))
+	if err != nil || ctx.Err() != nil {
+		return errors.Join(err, ctx.Err())
+	}
+	for _, entry := range entries {
+		if accessFile.MatchString(entry.Name()) {
+			above = f.readScope(dir, entry.Name(), above)
+		}
+	}
+	var errs []error
+	for _, entry := range entries {
+		name := dir + entry.Name()
+		switch {
+		case accessFile.MatchString(entry.Name()), ownFile.MatchString(entry.Name()):
+			*items = append(*items, source.Item{Path: name})
+		case f.skips(name):
+		case entry.IsDir():
+			errs = append(errs, f.walk(ctx, name+"/", above, items))
+		default:
+			if info, err := entry.Info(); err == nil {
+				*items = append(*items, f.item(name, info, above))
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				errs = append(errs, err)
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (f Folder) skips(name string) bool {
+	return litter.MatchString(path.Base(name)) || slices.Contains(f.Private, filepath.Join(f.Root, name)) ||
+		slices.ContainsFunc(f.Exclude, func(pattern string) bool { return meta.Match(pattern, name) })
+}
+
+func (f Folder) readScope(dir, name string, parent *scope) *scope {
+	s := &scope{parent: parent, dir: dir}
+	data, err := os.ReadFile(filepath.Join(f.Root, dir, name))
+	if err == nil {
+		s.statement, s.files, err = meta.AccessFile(data)
+	}
+	if err != nil {
+		s.err = fmt.Errorf("%s: %w", dir+name, err)
+	}
+	return s
+}
+
+// settle is the coarsest clock of a file system. A file this new may change
+// again without its times changing, so its stamp is not trusted.
+const settle = 2 * time.Second
+
+func (f Folder) item(name string, info fs.FileInfo, above *scope) source.Item {
+	file := filepath.Join(f.Root, name)
+	changed := info.ModTime()
+	if t := times.Get(info); t.HasChangeTime() {
+		changed = t.ChangeTime()
+	}
+	statement, err := above.about(name)
+	item := source.Item{
+		Path: name, Modified: info.ModTime(), Rule: statement.Rule, RuleErr: err, Meta: statement.Meta,
+		Stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano(), changed.UnixNano()),
+		Gone:  func() bool { _, err := os.Lstat(file); return errors.Is(err, fs.ErrNotExist) },
+		Open: func(context.Context) ([]byte, error) {
+			if !info.Mode().IsRegular() {
+				return nil, errors.New("links and special files are not read; copy the file here, or make its folder a collection")
+			}
+			if info.Size() > source.MaxBytes {
+				return nil, fmt.Errorf("too-large: it is over %d MB", source.MaxBytes>>20)
+			}
+			return os.ReadFile(file)
+		},
+	}
+	if time.Since(changed).Abs() < settle {
+		item.Stamp += fmt.Sprint(" ", time.Now().UnixNano())
+	}
+	if f.BaseURL != "" {
+		item.URL = strings.TrimSuffix(f.BaseURL, "/") + "/" + (&url.URL{Path: name}).EscapedPath()
+	}
+	return item
+}
