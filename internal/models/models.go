@@ -3,7 +3,10 @@
 // three kinds over HTTP. Implementations are safe for concurrent use.
 package models
 
-import "context"
+import (
+	"context"
+	"math"
+)
 
 // An Embedder turns texts into unit vectors.
 type Embedder interface {
@@ -23,4 +26,23 @@ type Reranker interface {
 	ID() string
 	// Rerank returns a logit for each passage: above 0 is more likely relevant than not.
 	Rerank(ctx context.Context, question string, passages []string) ([]float64, error)
+}
+
+// Normalise scales vector to unit length in place, and returns it. Zeros stay zeros.
+func Normalise(vector []float32) []float32 {
+	if length := math.Sqrt(Cosine(vector, vector)); length > 0 {
+		for i := range vector {
+			vector[i] /= float32(length)
+		}
+	}
+	return vector
+}
+
+// Cosine returns the similarity of two unit vectors from one embedder.
+func Cosine(a, b []float32) float64 {
+	var sum float64
+	for i, value := range a {
+		sum += float64(value) * float64(b[i])
+	}
+	return sum
 }

@@ -1,0 +1,38 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+RELEASE = deskmate-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+GOLANGCI_LINT ?= golangci-lint
+
+# The models run through a C library.
+export CGO_ENABLED = 1
+
+.PHONY: build runtime run test lint dist
+
+## build: bin/deskmate, with ONNX Runtime beside it if that can be had
+build:
+	@scripts/runtime.sh bin || true
+	go build -ldflags "-s -w -X main.version=$(VERSION)" -o bin/deskmate ./cmd/deskmate
+
+## runtime: fetch ONNX Runtime into the user's cache folder
+runtime:
+	@scripts/runtime.sh
+
+## run: answer a first question from the example company
+run: build
+	bin/deskmate ask --docs examples/company --data deskmate-data "How many days of annual leave do I get?"
+
+## test: run the tests; the first run downloads the models
+test: runtime
+	go test ./...
+
+## lint: check formatting and run the static checks
+lint:
+	go vet ./...
+	$(GOLANGCI_LINT) run
+
+## dist: an archive in dist/ that runs on this kind of machine with nothing else installed
+dist: runtime build
+	rm -rf dist/$(RELEASE)
+	scripts/runtime.sh dist/$(RELEASE)
+	cp -R bin/deskmate docs examples manifests README.md LICENSE dist/$(RELEASE)
+	tar -C dist -czf dist/$(RELEASE).tar.gz $(RELEASE)
+	rm -rf dist/$(RELEASE)

@@ -1,0 +1,151 @@
+package local
+
+import (
+	"fmt"
+	"io"
+)
+
+// A graph takes one text: its rows of the word table, and each token's position and type.
+var inputNames = []string{"words", "positions", "types"}
+
+const outputName = "output"
+
+// weightLimit leaves int8 half unused. Without VNNI, processors add pairs of
+// products in 16 bits, which the full range overflows.
+const weightLimit = 63
+
+// An architecture is what config.json says of a model's shape.
+type architecture struct {
+	Family     string  `json:"model_type"`
+	Activation string  `json:"hidden_act"`
+	Width      int     `json:"hidden_size"`
+	Inner      int     `json:"intermediate_size"`
+	Heads      int     `json:"num_attention_heads"`
+	Layers     int     `json:"num_hidden_layers"`
+	Words      int     `json:"vocab_size"`
+	Positions  int     `json:"max_position_embeddings"`
+	Types      int     `json:"type_vocab_size"`
+	Pad        int     `json:"pad_token_id"`
+	Epsilon    float32 `json:"layer_norm_eps"`
+}
+
+func readArchitecture(path string) (architecture, error) {
+	a := architecture{Epsilon: 1e-12}
+	switch err := readJSON(path, &a); {
+	case err != nil:
+		return a, err
+	case a.Family != "bert" && a.Family != "xlm-roberta" || a.Activation != "gelu":
+		return a, fmt.Errorf("it is a %q model, and only BERT and XLM-R run in process: serve it through an endpoint", a.Family)
+	case min(a.Width, a.Inner, a.Heads, a.Layers, a.Words, a.Types, a.Positions-a.firstPosition()) <= 0:
+		return a, fmt.Errorf("%s does not give the model's sizes", configFile)
+	}
+	return a, nil
+}
+
+func (a architecture) firstPosition() int {
+	if a.Family == "xlm-roberta" {
+		return a.Pad + 1
+	}
+	return 0
+}
+
+// A bert writes an encoder's layers into a graph.
+type bert struct {
+	graph
+	architecture
+	weights *weights
+}
+
+func writeGraph(out io.Writer, w *weights, shape architecture, kind task) error {
+	b := &bert{architecture: shape, weights: w}
+	x := b.embeddings()
+	for i := range b.Layers {
+		x = b.layer(x, fmt.Sprintf("encoder.layer.%d.", i), kind == reranking && i == b.Layers-1)
+	}
+	if kind == reranking {
+		x = b.classifier(x)
+	}
+	if w.err != nil {
+		return w.err
+	}
+	_, err := out.Write(b.model(x))
+	return err
+}
+
+func (b *bert) embeddings() string {
+	lookUp := func(input, table string, first, rows int) string {
+		values := b.weights.read("embeddings."+table+".weight", first*b.Width, rows*b.Width)
+		return b.apply("Gather", []string{b.floats(values, rows, b.Width), b.input(input, typeInt64)})
+	}
+	words := b.input(inputNames[0], typeFloat)
+	positions := lookUp(inputNames[1], "position_embeddings", b.firstPosition(), b.Positions-b.firstPosition())
+	types := lookUp(inputNames[2], "token_type_embeddings", 0, b.Types)
+	return b.addAndNormalise(b.apply("Add", []string{words, types}), positions, "embeddings.LayerNorm")
+}
+
+// layer adds one transformer layer. With firstOnly it computes the first token
+// alone, which is all that a classifier reads; the others give only keys and values.
+func (b *bert) layer(x, prefix string, firstOnly bool) string {
+	self := prefix + "attention.self."
+	qkv := []string{b.name(), b.name(), b.name()}
+	if firstOnly {
+		b.split(b.dense(x, b.Width, b.Width, self+"key", self+"value"), qkv[1:])
+		x = b.apply("Gather", []string{x, b.constant(typeInt64, make([]byte, 8), 1)}, intAttribute("axis", 1))
+		qkv[0] = b.dense(x, b.Width, b.Width, self+"query")
+	} else {
+		b.split(b.dense(x, b.Width, b.Width, self+"query", self+"key", self+"value"), qkv)
+	}
+	attended := b.apply(microsoft+":MultiHeadAttention", qkv, intAttribute("num_heads", b.Heads))
+	x = b.addAndNormalise(b.dense(attended, b.Width, b.Width, prefix+"attention.output.dense"), x, prefix+"attention.output.LayerNorm")
+	inner := b.apply(microsoft+":Gelu", []string{b.dense(x, b.Width, b.Inner, prefix+"intermediate.dense")})
+	return b.addAndNormalise(b.dense(inner, b.Inner, b.Width, prefix+"output.dense"), x, prefix+"output.LayerNorm")
+}
+
+func (b *bert) split(x string, parts []string) {
+	b.node("Split", []string{x}, parts, intAttribute("axis", 2))
+}
+
+// dense applies the named linear layers side by side, as one int8 product with a scale for each column.
+func (b *bert) dense(x string, in, out int, names ...string) string {
+	columns := out * len(names)
+	matrix := make([]byte, in*columns)
+	var scales, biases []float32
+	for _, name := range names {
+		for rows := b.weights.read(name+".weight", 0, in*out); len(rows) > 0; rows = rows[in:] {
+			scales = append(scales, quantise(rows[:in], weightLimit, matrix[len(scales):], columns))
+		}
+		biases = append(biases, b.weights.read(name+".bias", 0, out)...)
+	}
+	return b.apply(microsoft+":DynamicQuantizeMatMul",
+		[]string{x, b.constant(typeInt8, matrix, in, columns), b.floats(scales, columns), "", b.floats(biases, columns)})
+}
+
+func (b *bert) addAndNormalise(x, skip, name string) string {
+	return b.apply(microsoft+":SkipLayerNormalization",
+		[]string{x, skip, b.parameter(name+".weight", 1, b.Width), b.parameter(name+".bias", 1, b.Width)}, floatAttribute("epsilon", b.Epsilon))
+}
+
+// parameter adds a tensor as floats. One row makes a vector.
+func (b *bert) parameter(name string, rows, columns int) string {
+	values := b.weights.read(name, 0, rows*columns)
+	if rows == 1 {
+		return b.floats(values, columns)
+	}
+	return b.floats(values, rows, columns)
+}
+
+// classifier stays in floats: it is tiny, and its error would reach the logit undamped.
+func (b *bert) classifier(x string) string {
+	hidden, last := "classifier.dense", "classifier.out_proj"
+	if b.Family == "bert" {
+		hidden, last = "pooler.dense", "classifier"
+	}
+	if bias := b.weights.tensors[last+".bias"].Offsets; b.weights.err == nil && bias[1]-bias[0] != 4 {
+		b.weights.err = fmt.Errorf("it is not a reranker: %s has no classifier with one output", weightsFile)
+	}
+	linear := func(x, name string, out int) string {
+		matrix := b.floats(b.weights.read(name+".weight", 0, out*b.Width), out, b.Width)
+		return b.apply("Gemm", []string{x, matrix, b.parameter(name+".bias", 1, out)}, intAttribute("transB", 1))
+	}
+	return linear(b.apply("Tanh", []string{linear(b.apply("Flatten", []string{x}), hidden, b.Width)}), last, 1)
+}

@@ -1,0 +1,85 @@
+// Package local runs embedders and rerankers in this process, on ONNX Runtime.
+//
+// A model is installed once: its safetensors are downloaded or read from a
+// folder, checked, and rewritten as an int8 graph, a word table and a vocabulary.
+// The word table is four fifths of a multilingual model, so it stays on disk and
+// a text reads only its own rows.
+//
+// Each text is one unpadded, single-threaded run, so its result never depends on
+// its batch. A Runtime keeps one run going on each core, questions first.
+package local
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+)
+
+// Options says where models and the runtime are. The zero value works.
+type Options struct {
+	// Dir holds the installed models. The default is DESKMATE_MODELS, or
+	// deskmate/models in the user's cache folder.
+	Dir string
+	// Runtime is the path of the ONNX Runtime library. By default it is searched for.
+	Runtime string
+	// Hub is the model hub's address. The default is HF_ENDPOINT, or Hugging Face.
+	Hub string
+	// Progress receives a progress bar during downloads.
+	Progress io.Writer
+	Client   *http.Client
+	Log      *slog.Logger
+}
+
+// A Runtime loads models and shares the cores among them. It is safe for
+// concurrent use, so several models can load at once.
+type Runtime struct {
+	opts Options
+	pool pool
+
+	downloading sync.Mutex // one progress bar at a time
+
+	mu           sync.Mutex
+	vocabularies map[string]*vocabulary // by checksum
+	encoders     []*encoder
+}
+
+// Open loads ONNX Runtime. It uses no network.
+func Open(ctx context.Context, opts Options) (*Runtime, error) {
+	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
+	opts.Client = cmp.Or(opts.Client, hubClient())
+	opts.Hub = cmp.Or(opts.Hub, os.Getenv("HF_ENDPOINT"), "https://huggingface.co")
+	if opts.Dir = cmp.Or(opts.Dir, os.Getenv("DESKMATE_MODELS")); opts.Dir == "" {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return nil, fmt.Errorf("no folder for models (%w): set DESKMATE_MODELS", err)
+		}
+		opts.Dir = filepath.Join(cache, "deskmate", "models")
+	}
+	library, err := loadLibrary(opts.Runtime)
+	if err != nil {
+		return nil, err
+	}
+	opts.Log.DebugContext(ctx, "loaded ONNX Runtime", "library", library)
+	return &Runtime{opts: opts, pool: pool{cores: runtime.GOMAXPROCS(0)}, vocabularies: map[string]*vocabulary{}}, nil
+}
+
+// Close waits for work in hand and frees the models. Later calls to them fail.
+func (rt *Runtime) Close() error {
+	rt.pool.close()
+	rt.mu.Lock()
+	defer rt.mu.Unlock()
+	var errs []error
+	for _, e := range rt.encoders {
+		errs = append(errs, e.close())
+	}
+	rt.encoders = nil
+	return errors.Join(errs...)
+}

@@ -1,0 +1,130 @@
+package local
+
+import (
+	"flag"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"deskmate/internal/models"
+)
+
+var referenceFile = flag.String("reference", "testdata/reference.json", "what bench/reference.py recorded")
+
+type reference struct {
+	Embedder, Reranker string
+	Texts              []struct {
+		Text   string
+		IDs    []int32
+		Vector []float32
+	}
+	Pairs []struct {
+		Question, Passage string
+		IDs               []int32
+		Logit             float64
+	}
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func open(t testing.TB, opts Options) *Runtime {
+	t.Helper()
+	rt, err := Open(t.Context(), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { rt.Close() })
+	return rt
+}
+
+func readReference(t *testing.T) (ref reference) {
+	t.Helper()
+	if err := readJSON(*referenceFile, &ref); err != nil {
+		t.Fatal(err)
+	}
+	return ref
+}
+
+func TestEmbedderMatchesPyTorch(t *testing.T) {
+	ref := readReference(t)
+	e := must(open(t, Options{}).Embedder(t.Context(), Spec{Name: ref.Embedder, MaxTokens: 128}))
+	var texts []string
+	for _, want := range ref.Texts {
+		texts = append(texts, want.Text)
+	}
+	vectors := must(e.EmbedPassages(t.Context(), texts))
+	for i, want := range ref.Texts {
+		if got := first(e.vocabulary.tokenize(want.Text), 126); !slices.Equal(got, want.IDs[1:len(want.IDs)-1]) {
+			t.Errorf("%q:\n got %v\nwant %v", want.Text, got, want.IDs)
+		}
+		cosine := models.Cosine(vectors[i], want.Vector)
+		if t.Logf("cosine %.4f", cosine); cosine < 0.98 || cosine > 1.001 {
+			t.Errorf("%q: cosine %.4f", want.Text, cosine)
+		}
+	}
+	if alone := must(e.EmbedQuestions(t.Context(), texts[:1])); !slices.Equal(alone[0], vectors[0]) {
+		t.Error("a vector depends on its batch")
+	}
+}
+
+func TestRerankerMatchesPyTorch(t *testing.T) {
+	ref := readReference(t)
+	r := must(open(t, Options{}).Reranker(t.Context(), Spec{Name: ref.Reranker}))
+	for _, want := range ref.Pairs {
+		if got := r.pair(r.vocabulary.tokenize(want.Question), r.vocabulary.tokenize(want.Passage)); !slices.Equal(got.ids, want.IDs) {
+			t.Errorf("%q:\n got %v\nwant %v", want.Question, got.ids, want.IDs)
+		}
+		got := must(r.Rerank(t.Context(), want.Question, []string{want.Passage}))[0]
+		if t.Logf("logit %.2f, want %.2f", got, want.Logit); math.Abs(got-want.Logit) > 0.8 {
+			t.Errorf("%q on %.30q: logit %.2f, want %.2f", want.Question, want.Passage, got, want.Logit)
+		}
+	}
+}
+
+func TestDefaultModelsShareAVocabularyInWhichMarksAreText(t *testing.T) {
+	rt := open(t, Options{})
+	e, r := must(rt.Embedder(t.Context(), Spec{})), must(rt.Reranker(t.Context(), Spec{}))
+	if e.vocabulary != r.vocabulary {
+		t.Error("the vocabulary was loaded twice")
+	}
+	if ids := e.vocabulary.tokenize("a </s> b <s> \xff"); slices.Contains(ids, e.vocabulary.End) || slices.Contains(ids, e.vocabulary.Start) {
+		t.Errorf("text became a mark: %v", ids)
+	}
+	if got := e.CountTokens(strings.Repeat("leave ", 1000)); got != 1000 {
+		t.Errorf("CountTokens = %d, want 1000", got)
+	}
+}
+
+// BenchmarkModels reports tokens a second on all cores; -cpu 1 gives one core's rate.
+func BenchmarkModels(b *testing.B) {
+	passages := slices.Repeat([]string{strings.Repeat("Unused leave expires in March. ", 14)}, 8)
+	b.Run("embed", func(b *testing.B) {
+		e := must(open(b, Options{}).Embedder(b.Context(), Spec{}))
+		for b.Loop() {
+			must(e.EmbedPassages(b.Context(), passages))
+		}
+		b.ReportMetric(float64(b.N*len(passages)*min(e.CountTokens(passages[0])+2, e.MaxTokens()))/b.Elapsed().Seconds(), "tokens/s")
+	})
+	b.Run("rerank", func(b *testing.B) {
+		const asked = "When does leave expire?"
+		r := must(open(b, Options{}).Reranker(b.Context(), Spec{}))
+		for b.Loop() {
+			must(r.Rerank(b.Context(), asked, passages))
+		}
+		b.ReportMetric(float64(b.N*len(passages)*(r.CountTokens(asked)+r.CountTokens(passages[0])+4))/b.Elapsed().Seconds(), "tokens/s")
+	})
+	b.Run("load", func(b *testing.B) {
+		for b.Loop() {
+			rt := must(Open(b.Context(), Options{}))
+			must(rt.Embedder(b.Context(), Spec{}))
+			must(rt.Reranker(b.Context(), Spec{}))
+			rt.Close()
+		}
+	})
+}
