@@ -1,0 +1,130 @@
+package people
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"deskmate/internal/config"
+	"deskmate/knowledge/access"
+)
+
+// An entry is one person in the people file.
+type entry struct {
+	ID          string           `yaml:"id"`
+	Name        string           `yaml:"name"`
+	Email       string           `yaml:"email"`
+	Title       string           `yaml:"title"`
+	Accounts    config.List      `yaml:"accounts"`
+	Departments config.List      `yaml:"departments"`
+	Groups      config.List      `yaml:"groups"`
+	Location    string           `yaml:"location"`
+	Clearance   access.Clearance `yaml:"clearance"`
+	Roles       config.List      `yaml:"roles"`
+	Status      string           `yaml:"status"`
+
+	place    string // "line 3" or "row 3"
+	standing access.Standing
+	ops      bool
+	adminOf  []string
+}
+
+// standings lists the words for each standing, as squeeze leaves them.
+var standings = map[access.Standing][]string{
+	access.Employee: {"", "active", "employee", "employed", "current", "enabled", "yes", "y", "true", "1", "onleave", "probation",
+		"在职", "正式", "试用", "试用期", "实习", "正常", "启用", "已激活", "休假", "待离职", "是"},
+	access.Guest: {"guest", "external", "访客", "外部", "待入职"},
+	access.Deactivated: {"deactivated", "inactive", "disabled", "left", "terminated", "resigned", "retired", "suspended", "no", "n", "false", "0",
+		"离职", "已离职", "停用", "已停用", "禁用", "已禁用", "退休", "冻结", "否"},
+}
+
+// clean checks an entry as it was typed, and puts it in the form that look-ups use.
+func (e *entry) clean() error {
+	e.ID, e.Name, e.Email = strings.TrimSpace(e.ID), strings.TrimSpace(e.Name), strings.TrimPrefix(access.Fold(e.Email), "mailto:")
+	if e.Email != "" && (strings.Count(e.Email, "@") != 1 || strings.ContainsAny(e.Email, " ,;<>")) {
+		return fmt.Errorf("%q is not one email address", e.Email)
+	}
+	for i, account := range e.Accounts {
+		platform, id, _ := strings.Cut(strings.ReplaceAll(account, "：", ":"), ":")
+		if platform, id = access.Fold(platform), strings.TrimSpace(id); platform == "" || id == "" {
+			return fmt.Errorf("the account %q needs its platform, as in slack:U123", account)
+		}
+		e.Accounts[i] = platformName(platform) + ":" + id
+	}
+	switch {
+	case e.ID != "":
+	case e.Email != "":
+		e.ID = e.Email
+	case len(e.Accounts) > 0:
+		e.ID = e.Accounts[0]
+	default:
+		return errors.New("a person needs an id, an email or an account")
+	}
+	var departments []string
+	for _, department := range e.Departments {
+		departments = append(departments, Lineage(department)...)
+	}
+	e.Departments = distinct(departments)
+	for _, role := range e.Roles {
+		kind, department, _ := strings.Cut(access.Fold(role), ":")
+		switch kind, lineage := strings.TrimSpace(kind), Lineage(department); {
+		case (kind == "ops" || kind == "运营" || kind == "运维") && len(lineage) == 0:
+			e.ops = true
+		case (kind == "admin" || kind == "管理员") && len(lineage) > 0:
+			e.adminOf = append(e.adminOf, lineage[0])
+		default:
+			return fmt.Errorf("unknown role %q; use ops or admin:DEPARTMENT (a job title goes under title)", role)
+		}
+	}
+	for standing, words := range standings {
+		if slices.Contains(words, squeeze(e.Status)) {
+			e.standing = standing
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown status %q; use active, guest or deactivated", e.Status)
+}
+
+func platformName(name string) string {
+	switch name {
+	case "lark", "飞书":
+		return "feishu"
+	case "企业微信", "企微":
+		return "wecom"
+	}
+	return name
+}
+
+var levels = regexp.MustCompile(`\s*[/\\>／＞]\s*`)
+
+// Lineage returns a department and its ancestors, nearest first: "finance/payroll", "finance".
+func Lineage(department string) []string {
+	var lineage []string
+	path := ""
+	for _, level := range levels.Split(strings.TrimSpace(department), -1) {
+		if level != "" {
+			path += "/" + level
+			lineage = append(lineage, path[1:])
+		}
+	}
+	slices.Reverse(lineage)
+	return lineage
+}
+
+var separators = strings.NewReplacer(" ", "", "_", "", "-", "", "*", "", ":", "", ".", "", "\n", "")
+
+// squeeze folds a word and drops what people vary in it.
+func squeeze(word string) string { return separators.Replace(access.Fold(word)) }
+
+// distinct drops empty and repeated names, keeping the order.
+func distinct(names []string) []string {
+	var kept []string
+	for _, name := range names {
+		if name != "" && !slices.ContainsFunc(kept, func(k string) bool { return strings.EqualFold(k, name) }) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,172 @@
+package people
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"deskmate/internal/text"
+	"deskmate/knowledge/access"
+)
+
+// A Card is what any employee may know of a colleague: no clearance, groups or roles.
+type Card struct {
+	Name        string   `json:"name"`
+	Title       string   `json:"title,omitempty"`
+	Email       string   `json:"email,omitempty"`
+	Departments []string `json:"departments,omitempty"`
+	Location    string   `json:"location,omitempty"`
+}
+
+// A Department is an org unit, with those who administer its documents.
+type Department struct {
+	Name    string `json:"name"`
+	Members int    `json:"members"`
+	Admins  []Card `json:"admins,omitempty"`
+}
+
+// Found holds the people and departments that some words name, ten of each at most.
+type Found struct {
+	People      []Card       `json:"people,omitempty"`
+	Departments []Department `json:"departments,omitempty"`
+}
+
+// Find returns the employees and departments that words name: a name, a part of one,
+// or a whole question that holds one. It is for employees' eyes only.
+func (d *Directory) Find(ctx context.Context, words string) (found Found, err error) {
+	const most = 10
+	words = access.Fold(words)
+	names := func(name string) bool {
+		name = access.Fold(name)
+		return len(name) > 1 && len(words) > 1 && (mentions(words, name) || mentions(name, words))
+	}
+	err = d.read(ctx, func(v view) {
+		members, verdicts := map[string]int{}, map[string]bool{}
+		for _, id := range v.everyone() {
+			p := v.person(id)
+			if p.Standing != access.Employee {
+				continue
+			}
+			card := id.card(p)
+			if len(found.People) < most && (names(p.Name) || words == access.Fold(p.ID) || p.Email != "" && strings.Contains(words, p.Email)) {
+				found.People = append(found.People, card)
+			}
+			for _, department := range card.Departments {
+				if _, judged := verdicts[department]; !judged {
+					verdicts[department] = names(department[strings.LastIndex(department, "/")+1:])
+				}
+				if verdicts[department] {
+					members[department]++
+				}
+			}
+		}
+		for name, n := range members {
+			found.Departments = append(found.Departments, Department{Name: name, Members: n})
+		}
+		slices.SortFunc(found.Departments, func(a, b Department) int { return cmp.Or(b.Members-a.Members, cmp.Compare(a.Name, b.Name)) })
+		found.Departments = found.Departments[:min(len(found.Departments), most)]
+		for i, department := range found.Departments {
+			for _, admin := range v.admins(department.Name) {
+				found.Departments[i].Admins = append(found.Departments[i].Admins, v.identify(access.Fold(admin.ID)).card(admin))
+			}
+		}
+	})
+	return found, err
+}
+
+// mentions tries the cheap test first, since it runs once for every employee.
+func mentions(s, phrase string) bool { return strings.Contains(s, phrase) && text.Mentions(s, phrase) }
+
+func (id identity) card(p access.Person) Card {
+	card := Card{Name: cmp.Or(p.Name, p.ID), Email: p.Email, Departments: Named(p.Departments), Location: p.Location}
+	if id.entry != nil {
+		card.Title = id.entry.Title
+	}
+	for _, r := range id.accounts {
+		card.Title = cmp.Or(card.Title, r.Title)
+	}
+	return card
+}
+
+// Named leaves out the platform ids among a person's departments or groups.
+func Named(units []string) []string {
+	return slices.DeleteFunc(slices.Clone(units), func(unit string) bool { return strings.Contains(unit, ":") })
+}
+
+// Governs reports whether p is an admin of a department, or of one above it.
+func Governs(p access.Person, department string) bool {
+	return slices.ContainsFunc(Lineage(department), p.Governs)
+}
+
+// Admins returns a department's admins, or else those of the nearest one above it.
+func (d *Directory) Admins(ctx context.Context, department string) (admins []access.Person, err error) {
+	err = d.read(ctx, func(v view) { admins = v.admins(department) })
+	return admins, err
+}
+
+func (v view) admins(department string) []access.Person {
+	for _, name := range Lineage(department) {
+		name = access.Fold(name)
+		if admins := v.holders(func(e *entry) bool { return slices.Contains(e.adminOf, name) }); len(admins) > 0 {
+			return admins
+		}
+	}
+	return nil
+}
+
+// Ops returns those who look after deskmate.
+func (d *Directory) Ops(ctx context.Context) (ops []access.Person, err error) {
+	err = d.read(ctx, func(v view) { ops = v.holders(func(e *entry) bool { return e.ops }) })
+	return ops, err
+}
+
+// holders returns the employees to whom the file gives a role.
+func (v view) holders(has func(*entry) bool) (holders []access.Person) {
+	for _, e := range v.file.entries {
+		if has(e) {
+			if p := v.person(v.identify(access.Fold(e.ID))); p.Standing == access.Employee {
+				holders = append(holders, p)
+			}
+		}
+	}
+	return holders
+}
+
+// Everyone returns every known person, guests and leavers too.
+func (d *Directory) Everyone(ctx context.Context) (all []access.Person, err error) {
+	err = d.read(ctx, func(v view) {
+		for _, id := range v.everyone() {
+			all = append(all, v.person(id))
+		}
+	})
+	return all, err
+}
+
+// Unmatched lists where the people file and the platforms fail to meet.
+type Unmatched struct {
+	// Accounts are members of a platform who are nobody in the file.
+	Accounts []string
+	// Entries are people in the file with no account on any listed platform.
+	Entries []string
+}
+
+// Unmatched reports accounts and entries that matched nobody. It is empty without a people file.
+func (d *Directory) Unmatched(ctx context.Context) (u Unmatched, err error) {
+	err = d.read(ctx, func(v view) {
+		if v.file.path == "" || len(v.mirror.listedAt) == 0 {
+			return
+		}
+		for _, id := range v.everyone() {
+			if id.entry != nil && id.entry.standing == access.Employee && len(id.accounts) == 0 {
+				u.Entries = append(u.Entries, id.entry.ID)
+			}
+			for _, r := range id.accounts {
+				if id.entry == nil && r.Status == Member {
+					u.Accounts = append(u.Accounts, strings.TrimSpace(r.address()+" "+r.Name))
+				}
+			}
+		}
+	})
+	return u, err
+}

@@ -1,0 +1,153 @@
+package people
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"deskmate/knowledge/access"
+)
+
+// A view is the file and the accounts at one moment.
+type view struct {
+	file   *file
+	mirror *mirror
+	now    time.Time
+	lapse  time.Duration
+}
+
+// An identity is everything known to be one person.
+type identity struct {
+	entry    *entry
+	accounts []*record
+}
+
+func (id identity) empty() bool { return id.entry == nil && len(id.accounts) == 0 }
+
+// age returns how long ago the platform last vouched for r.
+func (v view) age(r *record) time.Duration {
+	if r.listed {
+		return min(v.now.Sub(r.seenAt), v.now.Sub(v.mirror.listedAt[r.platform]))
+	}
+	return v.now.Sub(r.seenAt)
+}
+
+// owner returns the entry that an account belongs to. A stated id outranks an email.
+func (v view) owner(r *record) *entry {
+	for _, address := range r.addresses() {
+		if e := v.file.byKey[access.Fold(address)]; e != nil {
+			return e
+		}
+	}
+	return v.file.byKey[r.link()]
+}
+
+// identify gathers the person with a folded id, email or account.
+func (v view) identify(key string) identity {
+	e, r := v.file.byKey[key], v.mirror.byKey[key]
+	if e == nil && r == nil && len(v.mirror.byEmail[key]) > 0 {
+		r = v.mirror.byEmail[key][0]
+	}
+	if e == nil && r != nil {
+		e = v.owner(r)
+	}
+	var candidates []*record
+	switch {
+	case e != nil:
+		for _, account := range e.Accounts {
+			candidates = append(candidates, v.mirror.byKey[access.Fold(account)])
+		}
+		candidates = append(candidates, v.mirror.byEmail[e.Email]...)
+		candidates = append(candidates, v.mirror.byEmail[access.Fold(e.ID)]...)
+	case r != nil:
+		candidates = append([]*record{r}, v.mirror.byEmail[r.link()]...)
+	}
+	id := identity{entry: e}
+	for _, c := range candidates {
+		if c != nil && v.owner(c) == e && !slices.Contains(id.accounts, c) {
+			id.accounts = append(id.accounts, c)
+		}
+	}
+	slices.SortFunc(id.accounts, func(a, b *record) int { return cmp.Compare(a.address(), b.address()) })
+	return id
+}
+
+// everyone returns each person once, in a stable order, without bots.
+func (v view) everyone() []identity {
+	var all []identity
+	for _, e := range v.file.entries {
+		all = append(all, v.identify(access.Fold(e.ID)))
+	}
+	for _, key := range slices.Sorted(maps.Keys(v.mirror.records)) {
+		if r := v.mirror.records[key]; !r.Bot && v.owner(r) == nil {
+			if id := v.identify(key); id.accounts[0] == r {
+				all = append(all, id)
+			}
+		}
+	}
+	return all
+}
+
+// fileLapsed reports that the file has been broken for too long to grant anything.
+func (v view) fileLapsed() bool { return v.file.err != nil && v.now.Sub(v.file.brokenSince) > v.lapse }
+
+// person merges an identity. What has lapsed grants nothing, but still restricts.
+func (v view) person(id identity) access.Person {
+	p := access.Person{Standing: access.Guest}
+	e := cmp.Or(id.entry, &entry{standing: access.Guest})
+	p.ID, p.Name, p.Email, p.Location, p.Standing = e.ID, e.Name, e.Email, e.Location, e.standing
+	p.Accounts = slices.Clone(e.Accounts)
+	if v.fileLapsed() {
+		p.Clearance = min(e.Clearance, access.Internal)
+	} else {
+		p.Clearance, p.Ops, p.AdminOf = e.Clearance, e.ops, slices.Clone(e.adminOf)
+		p.Departments, p.Groups = slices.Clone(e.Departments), slices.Clone(e.Groups)
+	}
+	for _, r := range id.accounts {
+		p.Name, p.Email, p.Location = cmp.Or(p.Name, r.Name), cmp.Or(p.Email, r.link()), cmp.Or(p.Location, r.Location)
+		p.ID = cmp.Or(p.ID, p.Email, r.address())
+		p.Accounts = append(p.Accounts, r.addresses()...)
+		if r.Status != Member || v.age(r) > v.lapse {
+			continue
+		}
+		if id.entry == nil && !r.Bot {
+			p.Standing = access.Employee
+		}
+		if len(e.Departments) == 0 {
+			p.Departments = append(p.Departments, v.mirror.departmentNames(r)...)
+		}
+		for _, unit := range r.Departments {
+			p.Departments = append(p.Departments, r.platform+":"+unit.ID)
+		}
+		for _, unit := range r.Groups {
+			if len(e.Groups) == 0 {
+				p.Groups = append(p.Groups, unit.Name)
+			}
+			p.Groups = append(p.Groups, r.platform+":"+unit.ID)
+		}
+	}
+	p.Accounts, p.Departments, p.Groups = distinct(p.Accounts), distinct(p.Departments), distinct(p.Groups)
+	if id.deactivated() {
+		return demote(p, access.Deactivated)
+	}
+	if p.Standing != access.Employee {
+		return demote(p, p.Standing)
+	}
+	return p
+}
+
+// deactivated reports a closed account that no active one on its platform has
+// replaced, as one does when a person is hired again.
+func (id identity) deactivated() bool {
+	return slices.ContainsFunc(id.accounts, func(closed *record) bool {
+		return closed.Status == Deactivated &&
+			!slices.ContainsFunc(id.accounts, func(r *record) bool { return r.platform == closed.platform && r.Status == Member })
+	})
+}
+
+// demote lowers p's standing to at most that given, which ends their roles.
+func demote(p access.Person, to access.Standing) access.Person {
+	p.Standing, p.Ops, p.AdminOf = min(p.Standing, to), false, nil
+	return p
+}

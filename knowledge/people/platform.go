@@ -1,0 +1,222 @@
+package people
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"deskmate/internal/database"
+	"deskmate/knowledge/access"
+)
+
+// A Presence is a person as they appear through one account.
+type Presence struct {
+	access.Person
+	// Lapsed says that an outage has cost them rights: their platform's directory
+	// or the people file has been out of reach for too long.
+	Lapsed bool
+	// Absent marks an account behind which no one reads: a bot, or one that its platform has closed.
+	Absent bool
+}
+
+// Connect makes source the directory of a platform. On a platform with none, only
+// the accounts that the people file states are employees.
+func (d *Directory) Connect(platform string, source Source) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.sources[platform] = source
+}
+
+func (d *Directory) connected() map[string]Source {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return maps.Clone(d.sources)
+}
+
+// maxFetches bounds the single look-ups of one call. A full listing keeps large groups fresh.
+const maxFetches = 100
+
+// Identify returns who is behind each of a platform's accounts. It asks the platform
+// about those not seen in five minutes. If that fails, the last word stands until
+// it lapses, and an account never seen is a guest.
+func (d *Directory) Identify(ctx context.Context, platform string, ids ...string) ([]Presence, error) {
+	source := d.connected()[platform]
+	presences := make([]Presence, len(ids))
+	var stale []string
+	resolve := func(v view) {
+		stale = nil
+		for i, id := range ids {
+			r := v.mirror.byKey[access.Fold(platform+":"+id)]
+			if source != nil && (r == nil || v.age(r) > fresh) {
+				stale = append(stale, id)
+			}
+			presences[i] = v.presence(platform+":"+id, r, source != nil)
+		}
+	}
+	if err := d.read(ctx, resolve); err != nil || len(stale) == 0 {
+		return presences, err
+	}
+	if err := d.Fetch(ctx, platform, stale[:min(len(stale), maxFetches)]...); err != nil {
+		d.opts.Logger.Warn("directory look-up failed", "platform", platform, "error", err)
+	}
+	return presences, d.read(ctx, resolve)
+}
+
+func (v view) presence(address string, r *record, hasDirectory bool) Presence {
+	id := v.identify(access.Fold(address))
+	p := Presence{Person: v.person(id), Lapsed: id.entry != nil && v.fileLapsed()}
+	if id.empty() {
+		p.ID, p.Accounts = address, []string{address}
+	}
+	switch {
+	case r == nil && !hasDirectory:
+	case r != nil && r.Status == Deactivated:
+		p.Person, p.Absent = demote(p.Person, access.Deactivated), v.age(r) <= v.lapse
+	case r == nil || hasDirectory && v.age(r) > v.lapse:
+		p.Person, p.Lapsed = demote(p.Person, access.Guest), true
+	case r.Status != Member || r.Bot:
+		p.Person, p.Absent = demote(p.Person, access.Guest), r.Bot
+	}
+	return p
+}
+
+// Fetch asks a platform about some accounts now, as when it reports a change.
+func (d *Directory) Fetch(ctx context.Context, platform string, ids ...string) error {
+	source := d.connected()[platform]
+	if source == nil {
+		return nil
+	}
+	limited, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	group, limited := errgroup.WithContext(limited)
+	group.SetLimit(8)
+	for _, id := range ids {
+		group.Go(func() error {
+			if err := limited.Err(); err != nil {
+				return err
+			}
+			asked := d.opts.Now()
+			account, err := source.Account(limited, id)
+			if errors.Is(err, ErrNoAccount) {
+				account, err = d.vanished(ctx, platform, id)
+			}
+			if err != nil {
+				return fmt.Errorf("look up %s:%s: %w", platform, id, err)
+			}
+			return d.store(ctx, platform, asked, func(s storer) error { return s.put(ctx, account, nil) })
+		})
+	}
+	return group.Wait()
+}
+
+// vanished describes an account that its platform denies. One that was an
+// employee's has been deleted, which is how some platforms record a leaver.
+func (d *Directory) vanished(ctx context.Context, platform, id string) (account Account, err error) {
+	account.ID = id
+	err = d.read(ctx, func(v view) {
+		if r := v.mirror.byKey[access.Fold(platform+":"+id)]; r != nil && (r.Status == Member || r.Status == Deactivated) {
+			account = Account{ID: r.ID, Aliases: r.Aliases, Name: r.Name, Email: r.Email, Status: Deactivated}
+		}
+	})
+	return account, err
+}
+
+// Refresh lists each platform whose turn has come. Processes that share a catalogue share the work.
+func (d *Directory) Refresh(ctx context.Context) error {
+	var errs []error
+	for platform := range d.connected() {
+		due, err := d.db.Due(ctx, "directory "+platform, d.opts.Now(), d.opts.RefreshEvery)
+		if due {
+			err = d.List(ctx, platform)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// List reads a platform's whole directory now. A failed listing changes nothing.
+func (d *Directory) List(ctx context.Context, platform string) error {
+	source := d.connected()[platform]
+	if source == nil {
+		return nil
+	}
+	asked := d.opts.Now()
+	accounts, err := source.Accounts(ctx)
+	if err != nil {
+		return fmt.Errorf("list the %s directory: %w", platform, err)
+	}
+	var missing []string
+	err = d.store(ctx, platform, asked, func(s storer) (err error) {
+		missing, err = s.putAll(ctx, accounts)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return d.Fetch(ctx, platform, missing[:min(len(missing), maxFetches)]...)
+}
+
+// A storer writes what a platform said when asked at one time.
+type storer struct {
+	tx         database.Querier
+	platform   string
+	asked, seq int64
+}
+
+func (d *Directory) store(ctx context.Context, platform string, asked time.Time, fn func(storer) error) error {
+	return d.db.Tx(ctx, func(tx database.Querier) error {
+		s := storer{tx: tx, platform: platform, asked: asked.UnixMilli()}
+		if err := tx.Get(ctx, &s.seq, `UPDATE directory_seq SET seq = seq + 1 RETURNING seq`); err != nil {
+			return err
+		}
+		return fn(s)
+	})
+}
+
+// put stores an account unless a later answer is stored: a slow listing must not
+// bring back someone who left while it ran. A nil listed keeps that mark as it is.
+func (s storer) put(ctx context.Context, a Account, listed any) error {
+	_, err := s.tx.Exec(ctx, `INSERT INTO accounts (platform, id, data, listed, seen_at, seq) VALUES ($1, $2, $3, COALESCE($4, 0), $5, $6)
+		ON CONFLICT (platform, id) DO UPDATE SET data = $3, listed = COALESCE($4, accounts.listed), seen_at = $5, seq = $6 WHERE accounts.seen_at <= $5`,
+		s.platform, access.Fold(a.ID), database.AsJSON(a), listed, s.asked, s.seq)
+	return err
+}
+
+// putAll stores what differs in a full listing, and returns the accounts that have dropped out of it.
+func (s storer) putAll(ctx context.Context, accounts []Account) (missing []string, err error) {
+	var rows []struct{ ID, Data string }
+	if err := s.tx.Select(ctx, &rows, `SELECT id, data FROM accounts WHERE platform = $1 AND listed = 1`, s.platform); err != nil {
+		return nil, err
+	}
+	stored := make(map[string]string, len(rows))
+	for _, row := range rows {
+		stored[row.ID] = row.Data
+	}
+	for _, account := range accounts {
+		id := access.Fold(account.ID)
+		if data, _ := json.Marshal(account); string(data) != stored[id] {
+			if err := s.put(ctx, account, 1); err != nil {
+				return nil, err
+			}
+		}
+		delete(stored, id)
+	}
+	for id, data := range stored {
+		var account Account
+		if err := json.Unmarshal([]byte(data), &account); err != nil {
+			return nil, err
+		}
+		missing = append(missing, account.ID)
+		if _, err := s.tx.Exec(ctx, `UPDATE accounts SET listed = 0, seq = $3 WHERE platform = $1 AND id = $2`, s.platform, id, s.seq); err != nil {
+			return nil, err
+		}
+	}
+	_, err = s.tx.Exec(ctx, `INSERT INTO directories (platform, listed_at) VALUES ($1, $2)
+		ON CONFLICT (platform) DO UPDATE SET listed_at = $2 WHERE directories.listed_at < $2`, s.platform, s.asked)
+	return missing, err
+}

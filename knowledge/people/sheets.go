@@ -1,0 +1,10 @@
+package people
+
+import (
+	"context"
+	"errors"
+)
+
+func readTable(context.Context, string) ([]*entry, error) {
+	return nil, errors.Join(errNoHeader)
+}
