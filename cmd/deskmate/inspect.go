@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v3"
+
+	"deskmate/knowledge/chunk"
+	"deskmate/knowledge/parse"
+	"deskmate/knowledge/source"
+)
+
+func inspectCommand() *cobra.Command {
+	var (
+		asJSON  bool
+		options chunk.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "inspect FILE",
+		Short: "Show the chunks that a file would be indexed as",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name := args[0]
+			data, err := readForInspection(name)
+			if err != nil {
+				return err
+			}
+			doc, err := parse.File(cmd.Context(), name, data)
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			if options.Kind, err = statedKind(options.Kind, name, data); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			return printChunks(cmd.OutOrStdout(), chunk.Split(doc, options), asJSON)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each chunk")
+	cmd.Flags().StringVar(&options.Kind, "kind", "", "cut as one of: "+strings.Join(chunk.Kinds, ", ")+" (default: the front matter's kind, or a guess)")
+	cmd.Flags().IntVar(&options.Size, "size", chunk.DefaultSize, "the size that chunks aim at, in bytes")
+	return cmd
+}
+
+// readForInspection reads no more of a file than it takes to refuse it as too large.
+func readForInspection(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, source.MaxBytes+1))
+}
+
+// statedKind returns the kind that the flag states, or else the file's front matter.
+func statedKind(flag, name string, data []byte) (string, error) {
+	front, err := parse.FrontMatter(name, data)
+	if err != nil {
+		return "", err
+	}
+	var stated struct{ Kind string }
+	if err := yaml.Unmarshal([]byte(front), &stated); err != nil {
+		return "", fmt.Errorf("front matter: %w", err)
+	}
+	kind := strings.ToLower(cmp.Or(flag, stated.Kind))
+	if kind != "" && !slices.Contains(chunk.Kinds, kind) {
+		return "", fmt.Errorf("unknown kind %q; use one of %s", kind, strings.Join(chunk.Kinds, ", "))
+	}
+	return kind, nil
+}
+
+func printChunks(to io.Writer, chunks []chunk.Chunk, asJSON bool) error {
+	out := bufio.NewWriter(to)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	for i, c := range chunks {
+		if asJSON {
+			if err := encoder.Encode(c); err != nil {
+				return err
+			}
+			continue
+		}
+		fmt.Fprintf(out, "[%d] %s", i+1, strings.Join(c.Section, " › "))
+		if c.Page > 0 {
+			fmt.Fprintf(out, " (page %d)", c.Page)
+		}
+		fmt.Fprintf(out, "\n%s\n\n", c.Text)
+	}
+	return out.Flush()
+}

@@ -1,0 +1,34 @@
+package parse
+
+// A Document is what every format is read into. Its blocks are in reading
+// order, and the levels of its headings make the tree.
+type Document struct {
+	Title  string // the top heading, else the title in the file's properties, else ""
+	Blocks []Block
+}
+
+// A Kind says what a Block is.
+type Kind int
+
+// The kinds of block.
+const (
+	Paragraph Kind = iota
+	Heading
+	Item // its text starts with "- " or with its number
+	Code
+	Table
+)
+
+// A Block is one piece of a document. Text is a single line, except in Code.
+type Block struct {
+	Kind   Kind
+	Text   string // of a Table: its caption, if it has one
+	Level  int    // of a Heading: it ends every open section of this level or a greater one
+	Page   int    // the page or slide, from 1; 0 where the format has none
+	InItem bool   // the block belongs to the list item before it
+
+	Columns []string   // of a Table: a name for each cell of a row, or nil if it has no header
+	Rows    [][]string // of a Table
+
+	prominent bool // set wholly in bold or in larger type, as a heading typed by hand is
+}

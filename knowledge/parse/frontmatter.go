@@ -1,0 +1,66 @@
+package parse
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"deskmate/internal/text"
+)
+
+var (
+	fenceLine = regexp.MustCompile(`^(-{3,}|\.{3})$`)
+	keyLine   = regexp.MustCompile(`^(\{|["']?[\p{L}_][\p{L}\d_. -]{0,40}["']?\s*[:：=])`)
+
+	errUnclosed = errors.New("the front matter opens with --- but never closes; add a line of --- after its last key")
+)
+
+// FrontMatter returns the YAML between the two "---" lines that open a Markdown
+// or text file, or "" if there is none. It states who may read the file, so
+// front matter whose end cannot be found is an error and never plain text.
+func FrontMatter(name string, data []byte) (yaml string, err error) {
+	switch extension(name) {
+	case ".md", ".markdown", ".txt":
+		yaml, _, err = decodeBody(data)
+	}
+	return yaml, err
+}
+
+// decode returns a file's text, or the refusal of one that is not text.
+func decode(data []byte) (string, error) {
+	s, err := text.Decode(data)
+	if err != nil {
+		return "", refuse(Garbled, "%v", err)
+	}
+	return s, nil
+}
+
+// decodeBody parts a file's front matter from the rest. A rule that is followed
+// by prose and not by keys is only a rule.
+func decodeBody(data []byte) (yaml, body string, err error) {
+	s, err := decode(data)
+	if err != nil {
+		return "", "", err
+	}
+	first, rest, _ := strings.Cut(strings.TrimLeft(s, " \t\n\ufeff\u00a0\u200b\u3000"), "\n")
+	if first = clean(first); !fenceLine.MatchString(first) || first == "..." {
+		return "", s, nil
+	}
+	keys, end := false, 0
+	for line := range strings.Lines(rest) {
+		switch trimmed := clean(line); {
+		case fenceLine.MatchString(trimmed) && !strings.HasPrefix(line, "  ") && keys:
+			return rest[:end], rest[end+len(line):], nil
+		case keys, trimmed == "", trimmed[0] == '#':
+		case keyLine.MatchString(trimmed):
+			keys = true
+		default:
+			return "", s, nil
+		}
+		end += len(line)
+	}
+	if keys {
+		return "", "", refuse(Damaged, "%v", errUnclosed)
+	}
+	return "", s, nil
+}

@@ -1,0 +1,42 @@
+package parse
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// A tally counts the characters of some text, to tell writing from noise.
+type tally struct{ letters, noise int }
+
+func (t *tally) add(s string) {
+	for _, r := range s {
+		switch {
+		case r == utf8.RuneError, unicode.IsControl(r) && !unicode.IsSpace(r), r >= 0xE000 && unicode.Is(unicode.Co, r):
+			t.noise++
+		case unicode.IsLetter(r), unicode.IsDigit(r):
+			t.letters++
+		}
+	}
+}
+
+func (t tally) garbled() bool { return t.noise > 3 && t.noise*6 > t.letters }
+
+// legible refuses a document that would be indexed as nothing, or as noise.
+func legible(doc *Document) error {
+	var t tally
+	for _, b := range doc.Blocks {
+		t.add(b.Text)
+		for _, row := range b.Rows {
+			for _, value := range row {
+				t.add(value)
+			}
+		}
+	}
+	switch {
+	case t.garbled():
+		return refuse(Garbled, "the text comes out as meaningless characters; export the file again from its original")
+	case t.letters == 0:
+		return refuse(Empty, "the file holds no text; add some, or remove the file")
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package parse
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Headings that are found by their wording rank below those that a format marks.
+const typedLevel = 20
+
+var (
+	division = regexp.MustCompile(`^第 ?` + numeral + ` ?(部分|分编|编|篇|章|节)`)
+	contents = regexp.MustCompile(`(?i)^(目 ?录|目 ?次|(table of )?contents)$`)
+	leader   = regexp.MustCompile(`(?:[.·…_] ?){5,} ?[\divxIVX]+$`)
+	article  = regexp.MustCompile(`^第 ?` + numeral + ` ?条`)
+
+	// numberings lists the ways to number a heading, outermost first.
+	numberings = []*regexp.Regexp{
+		regexp.MustCompile(`^(?:第 ?` + numeral + ` ?(?:部分|编|篇)|(?:PART|Part) (?:\d+|[IVX]+)\b)`),
+		regexp.MustCompile(`^第 ?` + numeral + ` ?分编`),
+		regexp.MustCompile(`^(?:第 ?` + numeral + ` ?章|(?:CHAPTER|Chapter) (?:\d+|[IVX]+)\b|附 ?则$)`),
+		regexp.MustCompile(`^第 ?` + numeral + ` ?节`),
+		regexp.MustCompile(`^(?:[一二三四五六七八九十]+、|[IVX]{2,4}\. )`),
+		regexp.MustCompile(`^(?:[(（][一二三四五六七八九十]+[)）]|[A-Z]\. )`),
+		regexp.MustCompile(`^\d{1,2}(?:[.、．] ?| )\pL`),
+		regexp.MustCompile(`^\d{1,2}\.\d{1,2}\.? ?\pL`),
+		regexp.MustCompile(`^\d{1,2}(?:\.\d{1,2}){2,}\.? ?\pL`),
+	}
+)
+
+const chineseSection = 4 // the index in numberings of "一、"
+
+// numbering returns the rank of the number that s starts with, or -1.
+func numbering(s string) int {
+	return slices.IndexFunc(numberings, func(re *regexp.Regexp) bool { return re.MatchString(s) })
+}
+
+// headingLike reports whether s is short enough, and unlike enough to a sentence, to be a heading.
+func headingLike(s string) bool {
+	return len(s) <= 150 && width(s) <= 100 && strings.IndexFunc(s, unicode.IsLetter) >= 0 &&
+		!strings.ContainsRune(".,;:。，；：、", lastRune(s)) && !strings.ContainsAny(s, "。；")
+}
+
+func capitals(s string) bool {
+	return strings.ToUpper(s) == s && len(strings.Map(func(r rune) rune {
+		if unicode.IsUpper(r) {
+			return r
+		}
+		return -1
+	}, s))*2 > max(len(s), 8)
+}
+
+// outline finds the structure that was typed and not marked: chapters, list
+// items and, where a document marks no sections, headings that only look like headings.
+func outline(doc *Document) {
+	doc.Blocks = dropContents(doc.Blocks)
+	marked, levels := 0, map[int]int{} // levels: the level at which each numbering is marked
+	for _, b := range doc.Blocks {
+		if b.Kind == Heading {
+			marked++
+			if rank := numbering(b.Text); rank >= 0 && levels[rank] == 0 {
+				levels[rank] = b.Level
+			}
+		}
+	}
+	for i := range doc.Blocks {
+		b := &doc.Blocks[i]
+		if b.Kind != Paragraph && (b.Kind != Item || bulletStart.MatchString(b.Text)) || b.InItem {
+			continue
+		}
+		switch rank := typedHeading(doc.Blocks, i, marked <= 1); {
+		case rank >= 0 && levels[rank] > 0:
+			b.Kind, b.Level = Heading, levels[rank]
+		case rank >= 0:
+			b.Kind, b.Level = Heading, typedLevel+rank
+		case bulletStart.MatchString(b.Text):
+			b.Kind, b.Text = Item, "- "+bulletStart.ReplaceAllString(b.Text, "")
+		case numberStart.MatchString(b.Text):
+			b.Kind = Item
+		}
+	}
+	entitle(doc)
+}
+
+// typedHeading returns the rank of blocks[i] as a heading, or -1 if it is not one.
+func typedHeading(blocks []Block, i int, unmarked bool) int {
+	b := blocks[i]
+	if !headingLike(b.Text) || article.MatchString(b.Text) {
+		return -1
+	}
+	rank := numbering(b.Text)
+	if rank >= 0 && rank < chineseSection && !strings.Contains(b.Text, "，") && (division.MatchString(b.Text) || unmarked) {
+		return rank
+	}
+	if i+1 == len(blocks) {
+		return -1
+	}
+	next := blocks[i+1]
+	switch stands := b.prominent || capitals(b.Text) && (endsSentence(next.Text) || rank >= 0); {
+	case rank >= 0 && article.MatchString(next.Text) && (i == 0 || blocks[i-1].Kind != Item || endsSentence(blocks[i-1].Text)):
+		return rank
+	case !unmarked:
+	case rank >= 0 && stands:
+		return rank
+	case rank == chineseSection && width(b.Text) <= 40 && numbering(next.Text) != rank:
+		return rank
+	case rank < 0 && stands && !labelStart.MatchString(b.Text) && !opensBlock(b.Text) && next.Kind != Table:
+		return len(numberings)
+	}
+	return -1
+}
+
+// dropContents removes a typed table of contents, which repeats the headings and answers nothing.
+func dropContents(blocks []Block) []Block {
+	blocks = slices.DeleteFunc(blocks, func(b Block) bool {
+		return b.Kind != Code && b.Kind != Table && unicode.In(lastRune(b.Text), unicode.Digit, unicode.Latin) &&
+			strings.ContainsAny(b.Text, ".·…_") && leader.MatchString(b.Text[max(0, len(b.Text)-40):])
+	})
+	start := slices.IndexFunc(blocks, func(b Block) bool { return len(b.Text) < 20 && contents.MatchString(b.Text) })
+	if start < 0 || start+1 == len(blocks) {
+		return blocks
+	}
+	key := func(b Block) string { return strings.TrimRight(strings.ReplaceAll(b.Text, " ", ""), "0123456789") }
+	for end := start + 2; end < len(blocks) && headingLike(blocks[end].Text); end++ {
+		if key(blocks[end]) == key(blocks[start+1]) {
+			return slices.Delete(blocks, start, end)
+		}
+	}
+	return blocks
+}
+
+// entitle makes the heading that opens a document its title. A title is above
+// every other heading, unless the format marked others at its level.
+func entitle(doc *Document) {
+	i := slices.IndexFunc(doc.Blocks, func(b Block) bool { return b.Kind == Heading })
+	if i < 0 || i > 2 || numbering(doc.Blocks[i].Text) >= 0 && doc.Blocks[i].Level > 1 {
+		return
+	}
+	top := &doc.Blocks[i]
+	if top.Level >= typedLevel {
+		if i > 0 {
+			return
+		}
+		top.Level = 0
+	}
+	if doc.Title == "" || !slices.ContainsFunc(doc.Blocks[i+1:], func(b Block) bool { return b.Kind == Heading && b.Level <= top.Level }) {
+		doc.Title = top.Text
+	}
+}

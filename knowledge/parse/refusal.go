@@ -1,0 +1,34 @@
+package parse
+
+import "fmt"
+
+// A Cause is the one word that says why a file was refused.
+type Cause string
+
+// The causes of a refusal.
+const (
+	Password    Cause = "password"
+	NoTextLayer Cause = "no-text-layer"
+	Unsupported Cause = "unsupported"
+	Empty       Cause = "empty"
+	Garbled     Cause = "garbled"
+	TooLarge    Cause = "too-large"
+	Damaged     Cause = "damaged"
+	Timeout     Cause = "timeout"
+)
+
+// A Refusal says why a file cannot be read, and what to do about it.
+type Refusal struct {
+	Cause  Cause
+	Advice string
+}
+
+func (r *Refusal) Error() string { return string(r.Cause) + ": " + r.Advice }
+
+func refuse(cause Cause, format string, args ...any) error {
+	return &Refusal{Cause: cause, Advice: fmt.Sprintf(format, args...)}
+}
+
+func damaged(err error) error {
+	return refuse(Damaged, "the file cannot be read (%v); open it and save it again", err)
+}
