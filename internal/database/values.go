@@ -1,9 +1,11 @@
 package database
 
 import (
+	"context"
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -44,4 +46,19 @@ func In[T any](args []any, values []T) (string, []any) {
 		marks[i] = "$" + strconv.Itoa(len(args))
 	}
 	return "(" + strings.Join(marks, ", ") + ")", args
+}
+
+// Insert adds whole rows to table, many to a statement, and skips those whose key is taken.
+func (q Querier) Insert(ctx context.Context, table string, rows [][]any) error {
+	for batch := range slices.Chunk(rows, 16) {
+		var args []any
+		tuples := make([]string, len(batch))
+		for i, row := range batch {
+			tuples[i], args = In(args, row)
+		}
+		if _, err := q.Exec(ctx, "INSERT INTO "+table+" VALUES "+strings.Join(tuples, ", ")+" ON CONFLICT DO NOTHING", args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -227,4 +228,30 @@ func AccessFile(data []byte) (Statement, []PathRule, error) {
 	}
 	statement, err := file.Statement()
 	return statement, rules, err
+}
+
+// With returns s with one key stated anew, or withdrawn if value is empty.
+func (s Statement) With(key, value string) (Statement, error) {
+	key = access.Fold(key)
+	if !slices.Contains(keys, key) {
+		return s, fmt.Errorf("unknown key %q; the keys are %s", key, strings.Join(keys, ", "))
+	}
+	var typed map[string]any
+	data, _ := json.Marshal(s.Meta)
+	_ = json.Unmarshal(data, &typed)
+	if len(s.Rule.Readers) > 0 {
+		typed["readers"] = s.Rule.Readers[0]
+	}
+	if s.Rule.Clearance != 0 {
+		typed["clearance"] = s.Rule.Clearance.String()
+	}
+	if typed[key] = value; value == "" {
+		delete(typed, key)
+	}
+	data, _ = json.Marshal(typed)
+	stated, err := Strict(string(data))
+	if err != nil {
+		return s, errors.New(strings.ReplaceAll(err.Error(), "line 1: ", ""))
+	}
+	return stated, nil
 }

@@ -1,0 +1,44 @@
+package text
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var clause = regexp.MustCompile(`第 ?([\d〇零一二三四五六七八九十百千]+) ?([编章节条])|\b(article|section|clause|chapter) (\d+(?:\.\d+)*)`)
+
+// Clauses returns a search term for each numbered clause or chapter that s names,
+// the same however it is written: 第十条, 第10条 and Article 10.
+func Clauses(s string) (terms []string) {
+	if !strings.Contains(s, "第") && !strings.ContainsAny(s, "0123456789") {
+		return nil
+	}
+	for _, m := range clause.FindAllStringSubmatch(Fold(s), -1) {
+		kind, number := "§", m[4]
+		if m[2] == "章" || m[3] == "chapter" {
+			kind = "§章"
+		} else if m[2] == "编" || m[2] == "节" {
+			kind += m[2]
+		}
+		if m[1] != "" {
+			number = strconv.Itoa(chineseNumber(m[1]))
+		}
+		terms = append(terms, kind+number)
+	}
+	return terms
+}
+
+func chineseNumber(s string) int {
+	total, digits := 0, 0
+	for _, r := range s {
+		if i := strings.IndexRune("十百千", r); i >= 0 {
+			total, digits = total+max(digits, 1)*[]int{10, 100, 1000}[i/3], 0
+		} else if i := strings.IndexRune("一二三四五六七八九", r); i >= 0 {
+			digits = digits*10 + i/3 + 1
+		} else if digits *= 10; r <= '9' {
+			digits += int(r - '0')
+		}
+	}
+	return total + digits
+}

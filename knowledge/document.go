@@ -1,0 +1,185 @@
+package knowledge
+
+import (
+	"cmp"
+	"time"
+
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/meta"
+)
+
+// A State says whether a document answers on a given day, and if not, why.
+type State string
+
+// The states.
+const (
+	InForce    State = "in force"
+	Closed     State = "closed"     // its access or dates could not be understood
+	Unreadable State = "unreadable" // its content could not be read
+	Draft      State = "draft"
+	Upcoming   State = "upcoming"
+	Expired    State = "expired"
+	Superseded State = "superseded"
+	Archived   State = "archived"
+	Retired    State = "retired"
+	Deleted    State = "deleted"
+)
+
+// A Ref names one stored version of a document.
+type Ref struct {
+	Document string `json:"document"`
+	Version  int    `json:"version"`
+	// Superseded is set if the version was used, and labelled, as a superseded one.
+	Superseded bool `json:"superseded,omitempty"`
+}
+
+// A Version is one text that a document has had.
+type Version struct {
+	Number int
+	Title  string
+	Meta   meta.Meta
+	// Rule is who may read it now: its own rule, narrowed by the document's present one.
+	Rule   access.Rule
+	Stored time.Time
+	body   string
+}
+
+// A Document is one file, page or row of a collection, as it stands today.
+type Document struct {
+	ID         string
+	Collection string
+	Path       string
+	URL        string
+	Department string // that governs it
+	Modified   time.Time
+	// Version is the version chosen for today, in force or not. Its Number
+	// is 0 if there is none; the rest then describes the document as listed.
+	Version
+	State State
+	// Reason explains Closed and Unreadable.
+	Reason string
+	// Unclear holds the ids of documents that may be other editions of this one.
+	Unclear []string
+	// Lapsed is set once its source has been out of reach for too long to trust its Rule.
+	Lapsed bool
+}
+
+// Ref names the version chosen for today.
+func (d *Document) Ref() Ref { return Ref{d.ID, d.Number, d.State == Superseded} }
+
+// Link is where a reader finds the document: its address, or else its path.
+func (d *Document) Link() string { return cmp.Or(d.URL, d.Path) }
+
+// Edition is the version as its authors name it, from its metadata or its name.
+func (d *Document) Edition() string {
+	marks := editionOf(d.Path, d.Title, d.Meta)
+	return cmp.Or(d.Meta.Version, marks.version, marks.year)
+}
+
+// ReadBy reports whether the audience may read the document.
+func (d *Document) ReadBy(audience access.Audience) bool {
+	return !d.Lapsed && audience.Reads(d.Collection, d.Rule)
+}
+
+// GovernedBy reports whether p may change how the document answers. Those who
+// govern a closed document see that it exists, so that they can mend it.
+func (d *Document) GovernedBy(p access.Person) bool {
+	return (p.Governs(d.Department) || p.Ops) && (p.Reads(d.Rule) || d.State == Closed && p.Governs(d.Department))
+}
+
+// An entry is all that the catalogue holds on a document, from which its
+// standing on any day follows. No job has to run for a date to take effect.
+type entry struct {
+	record
+	versions map[int]versionRecord // the latest, the holdover and the pinned one
+	rivals   []record              // documents that may replace it
+}
+
+// meta is what is stated about the document as it now is in its source.
+func (r *record) meta() meta.Meta { return r.Override.V.Meta.Over(r.Stated.V.Meta) }
+
+func upcoming(m meta.Meta, day meta.Day) bool { return m.Status == meta.Draft || m.Effective > day }
+
+// chosen returns the number of the version that stands for the document on day.
+// It is chosen before access is looked at, and no older one stands in for it.
+func (r *record) chosen(day meta.Day) int {
+	switch {
+	case r.Deleted:
+		return 0
+	case r.Pinned != 0:
+		return r.Pinned
+	case upcoming(r.meta(), day) && r.Holdover != 0:
+		return r.Holdover
+	case r.Failure != "":
+		return 0
+	}
+	return r.Latest
+}
+
+// version joins a stored version to what now holds for its document. The
+// configuration's rules are applied here, so narrowing them needs no sync.
+func (e *entry) version(c Collection, stored versionRecord) Version {
+	v := Version{Number: stored.Number, Title: stored.Title, Meta: stored.Stated.V.Meta, Stored: time.UnixMilli(stored.Stored), body: stored.Body}
+	if stored.Number == 0 || stored.Number == e.Latest && e.Failure == "" {
+		v.Title, v.Meta = e.Title, e.meta()
+	} else if stored.Number == e.Pinned {
+		v.Meta = e.Override.V.Meta.Over(v.Meta)
+	}
+	v.Title = cmp.Or(v.Meta.Title, v.Title)
+	above := c.Rule.Narrow(c.about(e.Path).Rule).Narrow(e.Override.V.Rule)
+	v.Rule = above.Narrow(e.Stated.V.Rule)
+	if stored.Number != 0 {
+		own := above.Narrow(stored.Stated.V.Rule)
+		v.Rule.Clearance, own.Clearance = v.Rule.Level(), own.Level() // "public" on one version does not open another
+		v.Rule = v.Rule.Narrow(own)
+	}
+	if e.Problem != "" {
+		v.Rule = access.Closed()
+	}
+	return v
+}
+
+// document says how e stands today.
+func (b *Base) document(e *entry, day meta.Day) *Document {
+	c, _ := b.Collection(e.Collection) // one that is no longer configured has no readers
+	d := &Document{
+		ID: e.ID, Collection: e.Collection, Path: e.Path, URL: e.URL, Modified: time.UnixMilli(e.Modified),
+		Version: e.version(c, e.versions[e.chosen(day)]),
+		Lapsed:  e.UnseenSince != 0 && b.options.Now().Sub(time.UnixMilli(e.UnseenSince)) > b.options.Lapse,
+	}
+	d.Department = cmp.Or(c.Owner, d.Meta.Owner)
+	superseded := false
+	for i := range e.rivals {
+		switch rival := &e.rivals[i]; relate(&e.record, rival, day) {
+		case replaced:
+			superseded = true
+		case unclear:
+			d.Unclear = append(d.Unclear, rival.ID)
+		}
+	}
+	switch m := d.Meta; {
+	case e.Deleted:
+		d.State = Deleted
+	case e.Retired, m.Status == meta.Retired:
+		d.State = Retired
+	case e.Problem != "":
+		d.State, d.Reason = Closed, e.Problem
+	case d.Number == 0:
+		d.State, d.Reason = Unreadable, e.Failure
+	case c.undated(m) != "":
+		d.State, d.Reason = Closed, c.undated(m)
+	case m.Status == meta.Draft:
+		d.State = Draft
+	case m.Effective > day:
+		d.State = Upcoming
+	case superseded:
+		d.State = Superseded
+	case m.Status == meta.Archived:
+		d.State = Archived
+	case m.Expires != "" && m.Expires < day:
+		d.State = Expired
+	default:
+		d.State = InForce
+	}
+	return d
+}

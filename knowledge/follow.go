@@ -1,0 +1,136 @@
+package knowledge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"deskmate/internal/text"
+	"deskmate/knowledge/index"
+	"deskmate/knowledge/meta"
+)
+
+// shelved labels one version in the index.
+type shelved struct {
+	version int
+	*shelf
+}
+
+// A shelf is the index's copy of a catalogue entry, good for filtering but never the last word.
+type shelf struct {
+	entry *entry
+	today atomic.Pointer[standing]
+}
+
+// A standing is what a search needs of a document on one day, worked out once.
+type standing struct {
+	day meta.Day
+	*Document
+	class   string // documents of one class have the same readers
+	edition edition
+	words   string // its title, path and kind, folded
+}
+
+func (b *Base) standing(s *shelf, day meta.Day) *standing {
+	known := s.today.Load()
+	if known == nil || known.day != day {
+		d := b.document(s.entry, day)
+		known = &standing{day, d, fmt.Sprintf("%q %d %q", d.Collection, d.Rule.Level(), d.Rule.Readers),
+			editionOf(d.Path, d.Title, d.Meta), text.Fold(d.Title + "\n" + d.Path + "\n" + d.Meta.Kind)}
+		s.today.Store(known)
+	}
+	return known
+}
+
+// Refresh brings the index up to date with the change log. Search does this
+// itself; calling it ahead of time only makes the next question quicker.
+func (b *Base) Refresh(ctx context.Context) error {
+	var latest int64
+	if err := b.db.Get(ctx, &latest, `SELECT COALESCE(MAX(seq), 0) FROM changes`); err != nil {
+		return fmt.Errorf("read the change log: %w", err)
+	}
+	b.following.Lock()
+	defer b.following.Unlock()
+	if latest <= b.followed {
+		return nil
+	}
+	if b.index.Wasteful() {
+		b.index, b.indexed, b.followed = index.New[shelved](), map[string][]string{}, 0
+	}
+	entries, err := load(ctx, b.db.Querier, `d.id IN (SELECT document_id FROM changes WHERE seq > $1)`, b.followed)
+	if err != nil {
+		return fmt.Errorf("follow the change log: %w", err)
+	}
+	for _, e := range entries {
+		if err := b.shelve(ctx, e); err != nil {
+			return fmt.Errorf("index %s: %w", e.Path, err)
+		}
+	}
+	b.followed = latest
+	return nil
+}
+
+// shelve indexes each version of e that can be chosen on some day, and drops the others.
+func (b *Base) shelve(ctx context.Context, e *entry) error {
+	if e.Deleted {
+		clear(e.versions)
+	}
+	s := &shelf{entry: e}
+	var keys []string
+	for _, v := range e.versions {
+		key := fmt.Sprint(e.ID, v.Number, v.Body)
+		keys = append(keys, key)
+		if held, embedded := b.index.Relabel(key, shelved{v.Number, s}); held && (embedded || b.options.Embedder == nil) {
+			continue
+		}
+		passages, err := b.indexable(ctx, e, v)
+		if err != nil {
+			return err
+		}
+		b.index.Put(key, shelved{v.Number, s}, passages)
+	}
+	for _, key := range b.indexed[e.ID] {
+		if !slices.Contains(keys, key) {
+			b.index.Remove(key)
+		}
+	}
+	b.indexed[e.ID] = keys
+	return nil
+}
+
+func (b *Base) indexable(ctx context.Context, e *entry, v versionRecord) ([]index.Passage, error) {
+	model := ""
+	if b.options.Embedder != nil {
+		model = b.options.Embedder.ID()
+	}
+	var rows []struct {
+		Section, Text string
+		Vector        []byte
+	}
+	err := b.db.Select(ctx, &rows, `SELECT p.section, p.text, v.vector FROM passages p
+		LEFT JOIN vectors v ON v.model = $3 AND v.vector_key = p.vector_key
+		WHERE p.document_id = $1 AND p.version = $2 ORDER BY p.ord`, e.ID, v.Number, model)
+	// People ask for a file by its name, and by the title that its metadata gives it.
+	names := ""
+	for _, name := range []string{fileTitle(e.Path), v.Stated.V.Meta.Title} {
+		if text.Fold(name) != text.Fold(v.Title) {
+			names += name + "\n"
+		}
+	}
+	passages := make([]index.Passage, len(rows))
+	for i, row := range rows {
+		passages[i] = index.Passage{Heading: heading(v.Title, sections(row.Section)), Text: row.Text, Vector: unpackVector(row.Vector)}
+		if i == 0 {
+			passages[i].Heading = names + passages[i].Heading
+		}
+	}
+	return passages, err
+}
+
+// current returns the index, and the last change that it holds.
+func (b *Base) current() (*index.Index[shelved], int64) {
+	b.following.Lock()
+	defer b.following.Unlock()
+	return b.index, b.followed
+}

@@ -1,0 +1,173 @@
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"deskmate/internal/database"
+	"deskmate/internal/text"
+	"deskmate/knowledge/access"
+)
+
+// The methods here act for whoever calls them. The caller decides who may, with
+// Document.GovernedBy, and shows a document only to those who may read it.
+
+// Documents returns every document that is not deleted and for which keep holds,
+// in order of collection and path.
+func (b *Base) Documents(ctx context.Context, keep func(*Document) bool) ([]*Document, error) {
+	documents, err := b.documents(ctx, `NOT d.deleted`)
+	documents = slices.DeleteFunc(documents, func(d *Document) bool { return !keep(d) })
+	slices.SortFunc(documents, func(a, b *Document) int {
+		return cmp.Or(cmp.Compare(a.Collection, b.Collection), cmp.Compare(a.Path, b.Path))
+	})
+	return documents, err
+}
+
+// Find returns the documents that name may mean, of those for which keep holds.
+// A name is an id, a passage's id, a path, a file name or a title; failing those, part of one.
+func (b *Base) Find(ctx context.Context, name string, keep func(*Document) bool) ([]*Document, error) {
+	name = strings.Trim(text.Fold(name), " \"'“”《》")
+	id, _, _ := strings.Cut(name, "-")
+	if documents, err := b.documents(ctx, `d.id = $1 AND NOT d.deleted`, id); err != nil || len(documents) > 0 {
+		return slices.DeleteFunc(documents, func(d *Document) bool { return !keep(d) }), err
+	}
+	partly, err := b.Documents(ctx, func(d *Document) bool {
+		return name != "" && strings.Contains(text.Fold(d.Collection+"/"+d.Path+"\n"+d.Title), name) && keep(d)
+	})
+	exactly := slices.DeleteFunc(slices.Clone(partly), func(d *Document) bool {
+		names := []string{d.Collection + "/" + d.Path, d.Path, path.Base(d.Path), fileTitle(d.Path), d.Title}
+		return !slices.ContainsFunc(names, func(n string) bool { return text.Fold(n) == name })
+	})
+	if len(exactly) > 0 {
+		return exactly, err
+	}
+	return partly, err
+}
+
+// versions returns a document and all its versions, newest first; none if there is no such document.
+func (b *Base) versions(ctx context.Context, id string) (*Document, []Version, error) {
+	entries, err := load(ctx, b.db.Querier, `d.id = $1`, id)
+	if err != nil || len(entries) == 0 {
+		return nil, nil, err
+	}
+	var stored []versionRecord
+	err = b.db.Select(ctx, &stored, `SELECT * FROM versions WHERE document_id = $1 ORDER BY number DESC`, id)
+	c, _ := b.Collection(entries[0].Collection)
+	versions := make([]Version, len(stored))
+	for i, v := range stored {
+		versions[i] = entries[0].version(c, v)
+	}
+	return b.document(entries[0], b.Today()), versions, err
+}
+
+// A Change is a version, with the sentences that it added and removed.
+type Change struct {
+	Version
+	Added, Removed []string
+}
+
+// History returns the versions of a document that the audience may read, newest
+// first. Each is compared with the one before it in that list.
+func (b *Base) History(ctx context.Context, audience access.Audience, id string) ([]Change, error) {
+	d, versions, err := b.versions(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	var changes []Change
+	var before []string
+	for _, v := range slices.Backward(versions) {
+		if d.Lapsed || !audience.Reads(d.Collection, v.Rule) {
+			continue
+		}
+		var texts []string
+		if err := b.db.Select(ctx, &texts, `SELECT text FROM passages WHERE document_id = $1 AND version = $2 ORDER BY ord`, id, v.Number); err != nil {
+			return nil, err
+		}
+		change, sentences := Change{Version: v}, text.Sentences(strings.Join(texts, "\n"))
+		// What a draft says is not for readers yet.
+		if upcoming(v.Meta, b.Today()) {
+			changes = append(changes, change)
+			continue
+		}
+		if before != nil {
+			change.Added, change.Removed = without(sentences, before), without(before, sentences)
+		}
+		changes, before = append(changes, change), sentences
+	}
+	if len(changes) == 0 {
+		return nil, ErrNotFound
+	}
+	slices.Reverse(changes)
+	return changes, nil
+}
+
+func without(sentences, others []string) (rest []string) {
+	skip := map[string]bool{}
+	for _, s := range others {
+		skip[strings.TrimSpace(s)] = true
+	}
+	for _, s := range sentences {
+		if s = strings.TrimSpace(s); !skip[s] {
+			rest, skip[s] = append(rest, s), true
+		}
+	}
+	return rest
+}
+
+func (b *Base) change(ctx context.Context, id string, change func(*record) error) error {
+	return b.update(ctx, id, func(_ database.Querier, r *record) error {
+		if r.Collection == "" {
+			return ErrNotFound
+		}
+		return change(r)
+	})
+}
+
+// Retire stops a document from answering until Restore, whatever its source does meanwhile.
+func (b *Base) Retire(ctx context.Context, id string) error {
+	return b.change(ctx, id, func(r *record) error { r.Retired = true; return nil })
+}
+
+// Restore undoes Retire.
+func (b *Base) Restore(ctx context.Context, id string) error {
+	return b.change(ctx, id, func(r *record) error { r.Retired = false; return nil })
+}
+
+// Rollback makes a stored version answer until the document's text next changes.
+// Version 0 means the one before the present one. It returns the version chosen.
+// Call Embed afterwards, if no server is running to do so.
+func (b *Base) Rollback(ctx context.Context, id string, version int) (int, error) {
+	err := b.change(ctx, id, func(r *record) error {
+		if version == 0 {
+			version = cmp.Or(r.chosen(b.Today()), r.Latest+1) - 1
+		}
+		if version < 1 || version > r.Latest {
+			return fmt.Errorf("there is no such version: the document has %d", r.Latest)
+		}
+		if r.Pinned = version; version == r.Latest && r.Failure == "" {
+			r.Pinned = 0
+		}
+		return nil
+	})
+	return version, err
+}
+
+// Set states one key of a document's metadata, over its front matter and access
+// files, and survives syncs. An empty value withdraws what was set. Readers and
+// clearance can only narrow what the other places state.
+func (b *Base) Set(ctx context.Context, id, key, value string) error {
+	return b.change(ctx, id, func(r *record) (err error) {
+		if r.Override.V, err = r.Override.V.With(key, value); err != nil {
+			return err
+		}
+		if m := r.meta(); m.Expires != "" && m.Expires < m.Effective {
+			return errors.New("it would expire before it is effective")
+		}
+		return nil
+	})
+}

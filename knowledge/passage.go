@@ -1,0 +1,142 @@
+package knowledge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"deskmate/internal/database"
+	"deskmate/knowledge/access"
+)
+
+// A Passage is a piece of a document that has just been checked against the catalogue.
+type Passage struct {
+	Document *Document
+	Ord      int // its place in the version, from 0
+	Section  []string
+	Page     int
+	Text     string
+}
+
+// ID names the passage in one stored version.
+func (p Passage) ID() string { return place{p.Document.ID, p.Document.Number, p.Ord}.String() }
+
+// Key stays the same for as long as the document keeps this text, across versions.
+func (p Passage) Key() string { return digest(p.Document.ID, p.Text) }
+
+// Heading returns the document's title and the passage's heading path, on one line.
+func (p Passage) Heading() string { return heading(p.Document.Title, p.Section) }
+
+type place struct {
+	Document     string
+	Version, ord int
+}
+
+func (p place) String() string { return fmt.Sprintf("%s-%d-%d", p.Document, p.Version, p.ord) }
+
+// check returns the passages at those places that the audience may be shown now,
+// in order, straight from the catalogue. Every way to a passage's text leads through
+// it. A superseded document passes only if named says so. It also reports whether
+// a passage was withheld because its rights have lapsed.
+func (b *Base) check(ctx context.Context, audience access.Audience, places []place, named func(*Document) bool) (passages []Passage, lapsed bool, err error) {
+	if len(places) == 0 {
+		return nil, false, nil
+	}
+	var ids, tuples []string
+	var args []any
+	for _, p := range places {
+		var tuple string
+		tuple, args = database.In(args, []any{p.Document, p.Version, p.ord})
+		ids, tuples = append(ids, p.Document), append(tuples, tuple)
+	}
+	var rows []struct {
+		DocumentID         string `db:"document_id"`
+		Version, Ord, Page int
+		Section, Text      string
+	}
+	if err := b.db.Select(ctx, &rows, `WITH wanted (document_id, version, ord) AS (VALUES `+strings.Join(tuples, ", ")+`)
+		SELECT p.document_id, p.version, p.ord, p.page, p.section, p.text FROM wanted w CROSS JOIN passages p
+		WHERE p.document_id = w.document_id AND p.version = w.version AND p.ord = w.ord`, args...); err != nil {
+		return nil, false, fmt.Errorf("read passages: %w", err)
+	}
+	documents, err := b.byID(ctx, ids)
+	found := map[place]Passage{}
+	for _, row := range rows {
+		d := documents[row.DocumentID]
+		if d == nil || d.Number != row.Version || d.State != InForce && (d.State != Superseded || !named(d)) || !audience.Reads(d.Collection, d.Rule) {
+			continue
+		}
+		if lapsed = lapsed || d.Lapsed; !d.Lapsed {
+			found[place{d.ID, d.Number, row.Ord}] = Passage{d, row.Ord, sections(row.Section), row.Page, row.Text}
+		}
+	}
+	for _, p := range places {
+		if passage, ok := found[p]; ok {
+			passages = append(passages, passage)
+		}
+	}
+	return passages, lapsed, err
+}
+
+func (b *Base) byID(ctx context.Context, ids []string) (map[string]*Document, error) {
+	in, args := database.In(nil, slices.Compact(slices.Sorted(slices.Values(ids))))
+	documents, err := b.documents(ctx, "d.id IN "+in, args...)
+	byID := make(map[string]*Document, len(documents))
+	for _, d := range documents {
+		byID[d.ID] = d
+	}
+	return byID, err
+}
+
+// Passages returns those of the passages with these IDs that the audience may
+// still be shown, in order. One of a superseded document has that State.
+func (b *Base) Passages(ctx context.Context, audience access.Audience, ids ...string) ([]Passage, error) {
+	var places []place
+	for _, id := range ids {
+		var p place
+		if _, err := fmt.Sscanf(strings.ReplaceAll(strings.ToLower(id), "-", " "), "%s %d %d", &p.Document, &p.Version, &p.ord); err == nil {
+			places = append(places, p)
+		}
+	}
+	passages, _, err := b.check(ctx, audience, places, func(*Document) bool { return true })
+	return passages, err
+}
+
+// Next returns the ID of the passage that follows the one with that ID, whether or not there is one.
+func Next(id string) string {
+	var ord int
+	cut := strings.LastIndex(id, "-") + 1
+	_, _ = fmt.Sscan(id[cut:], &ord)
+	return fmt.Sprint(id[:cut], ord+1)
+}
+
+// Current reports whether something derived from refs may still be given to the
+// audience as an answer: each is its document's version in force, and they may read it.
+func (b *Base) Current(ctx context.Context, audience access.Audience, refs []Ref) (bool, error) {
+	ids := make([]string, len(refs))
+	for i, ref := range refs {
+		ids[i] = ref.Document
+	}
+	documents, err := b.byID(ctx, ids)
+	return err == nil && !slices.ContainsFunc(refs, func(ref Ref) bool {
+		d := documents[ref.Document]
+		return d == nil || d.Number != ref.Version || !d.ReadBy(audience) || d.State != InForce && (d.State != Superseded || !ref.Superseded)
+	}), err
+}
+
+// Readable reports whether the audience may see a record of the past that was
+// derived from refs, such as a trace. The versions need not be in force.
+func (b *Base) Readable(ctx context.Context, audience access.Audience, refs []Ref) (bool, error) {
+	for _, ref := range refs {
+		d, versions, err := b.versions(ctx, ref.Document)
+		if err != nil {
+			return false, err
+		}
+		i := slices.IndexFunc(versions, func(v Version) bool { return v.Number == ref.Version })
+		if i < 0 || d.Lapsed || !audience.Reads(d.Collection, versions[i].Rule) {
+			return false, nil
+		}
+	}
+	return true, nil
+}

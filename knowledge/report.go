@@ -1,0 +1,79 @@
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+)
+
+// A Report says what one sync did. Its lists are in order of path.
+type Report struct {
+	Collection string   `json:"collection"`
+	Added      []string `json:"added,omitempty"`
+	Changed    []string `json:"changed,omitempty"`
+	Removed    []string `json:"removed,omitempty"`
+	Unchanged  int      `json:"unchanged"`
+	// NotRead holds every document that cannot answer until someone mends it.
+	NotRead []Remark `json:"not_read,omitempty"`
+	// Superseded holds documents that a newer edition has replaced.
+	Superseded []string `json:"superseded,omitempty"`
+	// Unclear holds pairs that may be editions of one document. Both answer, labelled.
+	Unclear []Pair `json:"unclear,omitempty"`
+	// Readers says who would read each document; only a dry run fills it.
+	Readers []Remark `json:"readers,omitempty"`
+}
+
+// A Remark is a line about one document.
+type Remark struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+// A Pair is two documents, and the owner who can say which of them holds.
+type Pair struct {
+	Paths [2]string `json:"paths"`
+	Owner string    `json:"owner,omitempty"`
+}
+
+func (s *syncer) finishReport(ctx context.Context) error {
+	report, today := s.report, s.Today()
+	for _, list := range []*[]string{&report.Added, &report.Changed, &report.Removed} {
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
+	}
+	listed := func(list []string, path string) bool { _, found := slices.BinarySearch(list, path); return found }
+	paths := map[string]string{}
+	for _, path := range slices.Sorted(maps.Keys(s.known)) {
+		r := s.known[path]
+		if r.Deleted || listed(report.Removed, path) {
+			continue
+		}
+		paths[r.ID] = path
+		if reason := cmp.Or(r.Problem, r.Failure, s.collection.undated(r.meta())); reason != "" {
+			if r.Problem != "" {
+				reason = "closed to everyone: " + reason
+			}
+			report.NotRead = append(report.NotRead, Remark{path, reason})
+		} else if !listed(report.Added, path) && !listed(report.Changed, path) {
+			report.Unchanged++
+		}
+		if s.DryRun && r.Failure == "" {
+			report.Readers = append(report.Readers, Remark{path, s.document(&entry{record: *r}, today).Rule.String()})
+		}
+	}
+	rivalled, err := s.documents(ctx, `d.collection = $1 AND d.id IN (SELECT mine.document_id FROM document_keys theirs CROSS JOIN document_keys mine
+		WHERE theirs.claims = TRUE AND mine.key = theirs.key AND mine.claims = FALSE AND mine.document_id <> theirs.document_id)`, report.Collection)
+	slices.SortFunc(rivalled, func(a, b *Document) int { return cmp.Compare(a.Path, b.Path) })
+	inForce := map[string]bool{}
+	for _, d := range rivalled {
+		if inForce[d.ID] = d.State == InForce; d.State == Superseded {
+			report.Superseded = append(report.Superseded, d.Path)
+		}
+		// Each document is paired with one before it, which is enough to name them all.
+		if i := slices.IndexFunc(d.Unclear, func(id string) bool { return inForce[id] }); i >= 0 && d.State == InForce {
+			report.Unclear = append(report.Unclear, Pair{[2]string{paths[d.Unclear[i]], d.Path}, d.Meta.Owner})
+		}
+	}
+	return err
+}

@@ -1,0 +1,176 @@
+package knowledge
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"deskmate/internal/database"
+	"deskmate/knowledge/chunk"
+	"deskmate/knowledge/meta"
+)
+
+// A record is a row of documents; the schema explains its columns.
+type record struct {
+	ID, Collection, Path, URL, Title string
+	Modified                         int64
+	Stamp, Digest, Recipe            string
+	Front                            database.JSON[front]
+	Stated, Override                 database.JSON[meta.Statement]
+	Problem, Failure                 string
+	Latest, Holdover, Pinned         int
+	Retired, Deleted                 bool
+	UnseenSince                      int64 `db:"unseen_since"`
+}
+
+// front is what a file's front matter states, or why it cannot be understood.
+type front struct {
+	meta.Statement
+	Problem string `json:"problem,omitempty"`
+}
+
+type versionRecord struct {
+	DocumentID  string `db:"document_id"`
+	Number      int
+	Title, Body string
+	Stated      database.JSON[meta.Statement]
+	Stored      int64
+}
+
+// load returns the entries of the documents d for which where holds.
+func load(ctx context.Context, q database.Querier, where string, args ...any) ([]*entry, error) {
+	var records []record
+	if err := q.Select(ctx, &records, `SELECT d.* FROM documents d WHERE `+where, args...); err != nil || len(records) == 0 {
+		return nil, err
+	}
+	entries, byID := make([]*entry, len(records)), make(map[string]*entry, len(records))
+	for i, r := range records {
+		entries[i] = &entry{record: r, versions: map[int]versionRecord{}}
+		byID[r.ID] = entries[i]
+	}
+	var versions []versionRecord
+	if err := q.Select(ctx, &versions, `SELECT v.* FROM documents d
+		JOIN versions v ON v.document_id = d.id AND v.number IN (d.latest, d.holdover, d.pinned) WHERE `+where, args...); err != nil {
+		return nil, err
+	}
+	for _, v := range versions {
+		if e := byID[v.DocumentID]; e != nil {
+			e.versions[v.Number] = v
+		}
+	}
+	var rivals []struct {
+		Of string `db:"rival_of"`
+		record
+	}
+	if err := q.Select(ctx, &rivals, `SELECT DISTINCT d.id AS rival_of, r.* FROM documents d
+		CROSS JOIN document_keys mine CROSS JOIN document_keys theirs CROSS JOIN documents r
+		WHERE mine.document_id = d.id AND mine.claims = FALSE AND theirs.key = mine.key AND theirs.claims = TRUE
+		AND theirs.document_id <> d.id AND r.id = theirs.document_id AND `+where, args...); err != nil {
+		return nil, err
+	}
+	for _, rival := range rivals {
+		if e := byID[rival.Of]; e != nil {
+			e.rivals = append(e.rivals, rival.record)
+		}
+	}
+	return entries, nil
+}
+
+// documents returns how the documents d for which where holds stand today.
+func (b *Base) documents(ctx context.Context, where string, args ...any) ([]*Document, error) {
+	entries, err := load(ctx, b.db.Querier, where, args...)
+	if err != nil {
+		return nil, fmt.Errorf("read the catalogue: %w", err)
+	}
+	day := b.Today()
+	documents := make([]*Document, len(entries))
+	for i, e := range entries {
+		documents[i] = b.document(e, day)
+	}
+	return documents, nil
+}
+
+// update changes one document in a transaction, with its row in the change log.
+// change sees the stored row, or one with only its ID if there is none.
+func (b *Base) update(ctx context.Context, id string, change func(database.Querier, *record) error) error {
+	return b.db.Tx(ctx, func(q database.Querier) error {
+		r := record{ID: id}
+		if err := q.Get(ctx, &r, `SELECT * FROM documents WHERE id = $1`, id); err != nil && !database.Missing(err) {
+			return err
+		}
+		if !upcoming(r.meta(), b.Today()) {
+			r.Holdover = 0 // the latest has taken over, for good
+		}
+		if err := change(q, &r); err != nil {
+			return err
+		}
+		if err := r.save(ctx, q); err != nil {
+			return err
+		}
+		return r.saveKeys(ctx, q)
+	})
+}
+
+func (r *record) save(ctx context.Context, q database.Querier) error {
+	_, err := q.Exec(ctx, `INSERT INTO documents VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+		ON CONFLICT (id) DO UPDATE SET url = $4, title = $5, modified = $6, stamp = $7, digest = $8, recipe = $9, front = $10, stated = $11, override = $12,
+		problem = $13, failure = $14, latest = $15, holdover = $16, pinned = $17, retired = $18, deleted = $19, unseen_since = $20`,
+		r.ID, r.Collection, r.Path, r.URL, r.Title, r.Modified, r.Stamp, r.Digest, r.Recipe, r.Front, r.Stated, r.Override,
+		r.Problem, r.Failure, r.Latest, r.Holdover, r.Pinned, r.Retired, r.Deleted, r.UnseenSince)
+	return err
+}
+
+// saveKeys also logs a change to each document that r claimed or now claims.
+func (r *record) saveKeys(ctx context.Context, q database.Querier) error {
+	const claimed = `d.id IN (SELECT theirs.document_id FROM document_keys mine CROSS JOIN document_keys theirs
+		WHERE mine.document_id = $1 AND mine.claims = TRUE AND theirs.key = mine.key AND theirs.claims = FALSE UNION SELECT $1)`
+	if err := logChange(ctx, q, claimed, r.ID); err != nil {
+		return err
+	}
+	if _, err := q.Exec(ctx, `DELETE FROM document_keys WHERE document_id = $1`, r.ID); err != nil {
+		return err
+	}
+	offers, claims := r.keys()
+	var rows [][]any
+	for i, key := range append(offers, claims...) {
+		rows = append(rows, []any{r.ID, i >= len(offers), digest(r.Collection, key)})
+	}
+	if err := q.Insert(ctx, "document_keys", rows); err != nil {
+		return err
+	}
+	return logChange(ctx, q, claimed, r.ID)
+}
+
+// logChange tells every index to look again at the documents d for which where holds.
+func logChange(ctx context.Context, q database.Querier, where string, args ...any) error {
+	_, err := q.Exec(ctx, `INSERT INTO changes SELECT d.id, (SELECT COALESCE(MAX(seq), 0) + 1 FROM changes) FROM documents d
+		WHERE `+where+` ON CONFLICT (document_id) DO UPDATE SET seq = excluded.seq`, args...)
+	return err
+}
+
+func bodyOf(title string, chunks []chunk.Chunk) string {
+	parts := []string{title}
+	for _, c := range chunks {
+		parts = append(parts, strings.Join(c.Section, "\n"), fmt.Sprint(c.Page), c.Text)
+	}
+	return digest(parts...)
+}
+
+// savePassages stores chunks as the text of r's latest version, in place of any that it has.
+func (r *record) savePassages(ctx context.Context, q database.Querier, chunks []chunk.Chunk, body string, now int64) error {
+	if err := r.save(ctx, q); err != nil {
+		return err
+	}
+	if _, err := q.Exec(ctx, `INSERT INTO versions VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (document_id, number) DO UPDATE SET title = $3, body = $4`, r.ID, r.Latest, r.Title, body, r.Stated, now); err != nil {
+		return err
+	}
+	if _, err := q.Exec(ctx, `DELETE FROM passages WHERE document_id = $1 AND version = $2`, r.ID, r.Latest); err != nil {
+		return err
+	}
+	rows := make([][]any, len(chunks))
+	for i, c := range chunks {
+		rows[i] = []any{r.ID, r.Latest, i, strings.Join(c.Section, "\n"), c.Page, digest(embedText(r.Title, c.Section, c.Text)), c.Text}
+	}
+	return q.Insert(ctx, "passages", rows)
+}

@@ -1,0 +1,226 @@
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"deskmate/internal/database"
+	"deskmate/knowledge/source"
+)
+
+// SyncOptions change one sync.
+type SyncOptions struct {
+	// Full opens every document, even if its source says that it is unchanged.
+	Full bool
+	// DryRun reads everything and stores nothing. The report then says who would read what.
+	DryRun bool
+	// AllowEmpty believes a source that suddenly lists nothing.
+	AllowEmpty bool
+	// Progress is told how many of the changed documents have been read.
+	Progress func(done, total int)
+}
+
+// ErrEmpty reports a source that listed nothing where it had several documents.
+var ErrEmpty = errors.New("it lists nothing, as an unmounted folder would, so nothing was removed; if it is really empty, run: deskmate sync --allow-empty")
+
+// Sync brings the catalogue up to date with one collection's source. Each document
+// commits alone, so a sync that is killed resumes where it was. New text answers
+// by keyword at once; Embed adds its vectors.
+//
+// If the source could not be listed in full, what it did list is still synced,
+// nothing is removed, and the report comes with an error.
+func (b *Base) Sync(ctx context.Context, name string, options SyncOptions) (*Report, error) {
+	c, ok := b.Collection(name)
+	if !ok {
+		return nil, fmt.Errorf("no collection is named %q", name)
+	}
+	unlock, err := b.db.Lock(ctx, "sync "+name)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	s, err := b.syncer(ctx, c, options)
+	if err != nil {
+		return nil, err
+	}
+	items, listErr := s.list(ctx)
+	if err := cmp.Or(ctx.Err(), s.apply(ctx, items, listErr == nil)); err != nil {
+		return nil, fmt.Errorf("sync %s: %w", name, err)
+	}
+	if err := s.finishReport(ctx); err != nil {
+		return nil, err
+	}
+	if listErr != nil {
+		return s.report, fmt.Errorf("list %s: %w", name, listErr)
+	}
+	return s.report, nil
+}
+
+// A syncer is one run of Sync.
+type syncer struct {
+	*Base
+	SyncOptions
+	collection Collection
+	known      map[string]*record // by path
+
+	mu     sync.Mutex
+	report *Report
+}
+
+func (b *Base) syncer(ctx context.Context, c Collection, options SyncOptions) (*syncer, error) {
+	var records []*record
+	err := b.db.Select(ctx, &records, `SELECT * FROM documents WHERE collection = $1`, c.Name)
+	s := &syncer{Base: b, collection: c, SyncOptions: options, known: map[string]*record{}, report: &Report{Collection: c.Name}}
+	for _, r := range records {
+		s.known[r.Path] = r
+	}
+	return s, err
+}
+
+func documentID(collection, path string) string { return digest(collection, path)[:13] }
+
+// list returns the collection's documents by path.
+func (s *syncer) list(ctx context.Context) (map[string]source.Item, error) {
+	var listed []source.Item
+	var err error
+	if s.collection.Source != nil {
+		listed, err = s.collection.Source.List(ctx)
+	}
+	uploads, uploadsErr := s.uploads(ctx, s.collection.Name)
+	items := map[string]source.Item{}
+	for _, item := range append(listed, uploads...) {
+		if item.Open != nil {
+			items[item.Path] = item
+		}
+	}
+	if err == nil && len(listed) == 0 && s.collection.Source != nil && !s.AllowEmpty && len(s.missing(items)) > 1 {
+		err = ErrEmpty
+	}
+	return items, errors.Join(err, uploadsErr)
+}
+
+func (s *syncer) missing(items map[string]source.Item) (records []*record) {
+	for path, r := range s.known {
+		if _, listed := items[path]; !listed && !r.Deleted {
+			records = append(records, r)
+		}
+	}
+	return records
+}
+
+// apply does what withdraws text or access first, and the slow reading last.
+func (s *syncer) apply(ctx context.Context, items map[string]source.Item, complete bool) error {
+	var stale []source.Item
+	for _, item := range items {
+		r := s.known[item.Path]
+		if r == nil || r.Deleted {
+			stale = append(stale, item)
+			continue
+		}
+		if s.needsReading(r, item) {
+			stale = append(stale, item)
+		}
+		if err := s.commit(ctx, item, nil); err != nil {
+			return err
+		}
+	}
+	for _, r := range s.missing(items) {
+		if err := s.lose(ctx, r, complete); err != nil {
+			return err
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(max(2, runtime.NumCPU()))
+	done := 0
+	for _, item := range stale {
+		group.Go(func() error {
+			if err := s.ingest(ctx, item); err != nil {
+				return fmt.Errorf("store %s: %w", item.Path, err)
+			}
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if done++; s.Progress != nil {
+				s.Progress(done, len(stale))
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// needsReading gives a failed file one more try in each process, since what it
+// lacked (LibreOffice, say) may have been installed.
+func (s *syncer) needsReading(r *record, item source.Item) bool {
+	if r.Failure != "" {
+		if _, tried := s.retried.Swap(r.ID, true); !tried {
+			return true
+		}
+	}
+	return s.Full || item.Stamp == "" || item.Stamp != r.Stamp || r.Recipe != recipe(s.chunking(r, item, r.Front.V))
+}
+
+// lose records that r was not listed: it is deleted if the listing was complete,
+// and otherwise its rights start to age.
+func (s *syncer) lose(ctx context.Context, r *record, complete bool) error {
+	if complete {
+		s.note(&s.report.Removed, r.Path)
+	}
+	if s.DryRun || !complete && r.UnseenSince != 0 {
+		return nil
+	}
+	return s.update(ctx, r.ID, func(_ database.Querier, r *record) error {
+		r.Deleted, r.UnseenSince = complete, s.options.Now().UnixMilli()
+		return nil
+	})
+}
+
+// commit stores what is now known of item: how it is listed and, if it was
+// opened, its content. A document that is as it was costs no write.
+func (s *syncer) commit(ctx context.Context, item source.Item, read *content) error {
+	s.mu.Lock()
+	before := s.known[item.Path]
+	s.mu.Unlock()
+	if before == nil {
+		before = &record{ID: documentID(s.collection.Name, item.Path), Deleted: true}
+	}
+	after := *before
+	s.restate(&after, item, read)
+	if (read == nil || read.chunks == nil) && reflect.DeepEqual(after, *before) {
+		return nil
+	}
+	renewed := after.Digest != before.Digest
+	if !s.DryRun {
+		err := s.update(ctx, before.ID, func(q database.Querier, r *record) (err error) {
+			renewed, err = s.store(ctx, q, r, item, read)
+			after = *r
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	switch {
+	case after.Failure != "":
+	case before.Deleted:
+		s.note(&s.report.Added, item.Path)
+	case renewed || !reflect.DeepEqual(after.Stated, before.Stated) || after.Problem != before.Problem || before.Failure != "":
+		s.note(&s.report.Changed, item.Path)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.known[item.Path] = &after
+	return nil
+}
+
+func (s *syncer) note(list *[]string, path string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	*list = append(*list, path)
+}
