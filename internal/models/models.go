@@ -28,6 +28,12 @@ type Reranker interface {
 	Rerank(ctx context.Context, question string, passages []string) ([]float64, error)
 }
 
+// Prefixes go before each text, for models that were trained with them.
+type Prefixes struct {
+	Question string `yaml:"question"`
+	Passage  string `yaml:"passage"`
+}
+
 // Normalise scales vector to unit length in place, and returns it. Zeros stay zeros.
 func Normalise(vector []float32) []float32 {
 	if length := math.Sqrt(Cosine(vector, vector)); length > 0 {

@@ -25,7 +25,7 @@ func (rt *Runtime) Embedder(ctx context.Context, spec Spec) (*Embedder, error) {
 // ID is the same whether the model came from the hub or from a folder.
 func (e *Embedder) ID() string {
 	id := fmt.Sprintf("%s@%.12s %s %d", e.spec.Name, e.manifest.Weights, e.spec.Pooling, e.spec.MaxTokens)
-	if e.spec.Prefixes != (Prefixes{}) {
+	if e.spec.Prefixes != (models.Prefixes{}) {
 		id += fmt.Sprintf(" %q", e.spec.Prefixes)
 	}
 	return id

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"deskmate/internal/models"
 )
 
 // The models that a zero Spec loads.
@@ -19,16 +21,10 @@ type Spec struct {
 	Revision string `yaml:"revision"` // "main" if not stated
 	SHA256   string `yaml:"sha256"`   // of model.safetensors
 	// Folder holds config.json, tokenizer.json and model.safetensors, in place of the hub.
-	Folder    string   `yaml:"folder"`
-	Pooling   string   `yaml:"pooling"` // of an embedder: "mean" (the default) or "cls"
-	Prefixes  Prefixes `yaml:"prefixes"`
-	MaxTokens int      `yaml:"max_tokens"` // longer input is cut; never more than the model's own limit
-}
-
-// Prefixes go before each text, for models that were trained with them.
-type Prefixes struct {
-	Question string `yaml:"question"`
-	Passage  string `yaml:"passage"`
+	Folder    string          `yaml:"folder"`
+	Pooling   string          `yaml:"pooling"` // of an embedder: "mean" (the default) or "cls"
+	Prefixes  models.Prefixes `yaml:"prefixes"`
+	MaxTokens int             `yaml:"max_tokens"` // longer input is cut; never more than the model's own limit
 }
 
 // The files of a published model, smallest first, so that a wrong name fails early.
