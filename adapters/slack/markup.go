@@ -1,0 +1,111 @@
+package slack
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"deskmate/bot"
+	"deskmate/internal/text"
+)
+
+// escape disarms mentions and links in mrkdwn (https://docs.slack.dev/messaging/formatting-message-text).
+var escape = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
+
+// escapeMarkdown makes streamed Markdown plain. It maps one character at a time,
+// so it holds wherever the stream's chunks are cut.
+var escapeMarkdown = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b",
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "#", `\#`, "|", `\|`).Replace
+
+var (
+	unescape = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">").Replace
+	entity   = regexp.MustCompile(`<([^<>|]*)(?:\|([^<>]*))?>`)
+)
+
+// typed turns a message's mrkdwn back into what its author typed, less any mention of the bot.
+func typed(mrkdwn, self string) string {
+	return strings.TrimSpace(unescape(entity.ReplaceAllStringFunc(mrkdwn, func(match string) string {
+		parts := entity.FindStringSubmatch(match)
+		switch target, label := parts[1], parts[2]; {
+		case target == "@"+self:
+			return ""
+		case strings.HasPrefix(target, "@"), label == "":
+			return target
+		case strings.HasPrefix(target, "#"):
+			return "#" + label
+		default:
+			return label
+		}
+	})))
+}
+
+func plain(s string) *slack.TextBlockObject {
+	return slack.NewTextBlockObject(slack.PlainTextType, s, false, false)
+}
+
+// blocks lays a reply out. The text is a plain_text object, in which Slack formats nothing.
+func blocks(r bot.Reply) []slack.Block {
+	list := []slack.Block{}
+	if r.Plain {
+		return list
+	}
+	if r.Text != "" {
+		list = append(list, slack.NewSectionBlock(plain(r.Text), nil, nil))
+	}
+	var sources []string
+	for _, s := range r.Sources {
+		title := escape(s.Title)
+		if s.URL != "" {
+			title = "<" + escape(s.URL) + "|" + title + ">"
+		}
+		sources = append(sources, fmt.Sprintf("[%d] %s%s", s.N, title, escape(strings.TrimPrefix(s.Label(), s.Title))))
+	}
+	if len(sources) > 0 {
+		list = append(list, slack.NewContextBlock("", slack.NewTextBlockObject(slack.MarkdownType, strings.Join(sources, "\n"), false, true)))
+	}
+	if r.Footer != "" {
+		list = append(list, slack.NewContextBlock("", plain(r.Footer)))
+	}
+	var buttons []slack.BlockElement
+	for i, b := range r.Buttons {
+		button := slack.NewButtonBlockElement(fmt.Sprint("button-", i), b.Action, plain(text.Clip(b.Label, 75)))
+		if b.Primary {
+			button.Style = slack.StylePrimary
+		}
+		buttons = append(buttons, button)
+	}
+	if len(buttons) > 0 {
+		list = append(list, slack.NewActionBlock("", buttons...))
+	}
+	return list
+}
+
+// content gives a reply as a message. Its text is what notifications and screen readers use.
+func content(r bot.Reply) slack.MsgOption {
+	return slack.MsgOptionCompose(slack.MsgOptionText(escape(r.String()), false), slack.MsgOptionBlocks(blocks(r)...),
+		slack.MsgOptionDisableMarkdown(), slack.MsgOptionParse(false), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
+}
+
+// The ids of a dialog's two inputs, each in a block of the same id.
+const (
+	choiceInput = "choice"
+	textInput   = "text"
+)
+
+func dialog(f *bot.Form, metadata string) slack.ModalViewRequest {
+	var options []*slack.OptionBlockObject
+	for _, o := range f.Options {
+		options = append(options, slack.NewOptionBlockObject(o.Value, plain(o.Label), nil))
+	}
+	choice := slack.NewInputBlock(choiceInput, plain(f.Prompt), nil, slack.NewRadioButtonsBlockElement(choiceInput, options...))
+	box := slack.NewPlainTextInputBlockElement(nil, textInput)
+	box.Multiline = true
+	free := slack.NewInputBlock(textInput, plain(f.Input), nil, box)
+	choice.Optional, free.Optional = true, true
+	return slack.ModalViewRequest{
+		Type: slack.VTModal, Title: plain(f.Title), Submit: plain(f.Submit), PrivateMetadata: metadata,
+		Blocks: slack.Blocks{BlockSet: []slack.Block{choice, free}},
+	}
+}

@@ -1,0 +1,137 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"deskmate/bot"
+)
+
+// Send implements bot.Adapter. Slack takes no idempotency key.
+func (a *Adapter) Send(ctx context.Context, to bot.Target, r bot.Reply) (bot.MessageID, error) {
+	if to.Private {
+		return "", a.respond(ctx, to, r)
+	}
+	options := []slack.MsgOption{content(r)}
+	if to.Thread != "" {
+		options = append(options, slack.MsgOptionTS(string(to.Thread)))
+	}
+	_, ts, err := a.api.PostMessageContext(ctx, string(to.Channel), options...)
+	return bot.MessageID(ts), failed("chat.postMessage", err)
+}
+
+// respond shows a reply to the one person who ran a command or clicked.
+func (a *Adapter) respond(ctx context.Context, to bot.Target, r bot.Reply) error {
+	var responseURL string
+	if json.Unmarshal(to.Data, &responseURL) != nil || responseURL == "" {
+		return fmt.Errorf("slack: no response URL: %w", bot.ErrUndeliverable)
+	}
+	message := &slack.WebhookMessage{
+		ResponseType: slack.ResponseTypeEphemeral, ThreadTimestamp: string(to.Thread),
+		Text: escape(r.String()), UnfurlLinks: new(false), UnfurlMedia: new(false),
+	}
+	if !r.Plain {
+		message.Blocks = &slack.Blocks{BlockSet: blocks(r)}
+	}
+	err := slack.PostWebhookCustomHTTPContext(ctx, responseURL, a.http, message)
+	if status, ok := errors.AsType[slack.StatusCodeError](err); ok && status.Code < http.StatusInternalServerError {
+		err = fmt.Errorf("%w: status %d", bot.ErrUndeliverable, status.Code) // used up, or older than 30 minutes
+	}
+	return failed("response URL", err)
+}
+
+// Update implements bot.Updater.
+func (a *Adapter) Update(ctx context.Context, to bot.Target, id bot.MessageID, r bot.Reply) error {
+	_, _, _, err := a.api.UpdateMessageContext(ctx, string(to.Channel), string(id), content(r))
+	if code(err) == "streaming_state_conflict" {
+		return (&stream{a: a, to: to, id: id}).Close(ctx, r)
+	}
+	return failed("chat.update", err)
+}
+
+// Direct implements bot.Messenger.
+func (a *Adapter) Direct(ctx context.Context, user bot.UserID) (bot.Target, error) {
+	id, known := a.directs.Load(user)
+	if !known {
+		channel, _, _, err := a.api.OpenConversationContext(ctx, &slack.OpenConversationParameters{Users: []string{string(user)}})
+		if err != nil {
+			return bot.Target{}, failed("conversations.open", err)
+		}
+		id = bot.ChannelID(channel.ID)
+		a.directs.Store(user, id)
+	}
+	return bot.Target{Channel: id.(bot.ChannelID), User: user, Direct: true}, nil
+}
+
+// Working sets the thread's status, or where that is not to be had, adds a reaction.
+func (a *Adapter) Working(ctx context.Context, to bot.Target, text string) (func(context.Context), error) {
+	status := slack.AssistantThreadsSetStatusParameters{ChannelID: string(to.Channel), ThreadTS: string(to.Thread), Status: text}
+	if to.Thread != "" && a.api.SetAssistantThreadsStatusContext(ctx, status) == nil {
+		return func(ctx context.Context) {
+			status.Status = ""
+			_ = a.api.SetAssistantThreadsStatusContext(ctx, status) // it lapses by itself
+		}, nil
+	}
+	const reaction = "eyes"
+	message := slack.NewRefToMessage(string(to.Channel), string(to.Message))
+	if err := a.api.AddReactionContext(ctx, reaction, message); err != nil {
+		return nil, failed("reactions.add", err)
+	}
+	return func(ctx context.Context) { _ = a.api.RemoveReactionContext(ctx, reaction, message) }, nil
+}
+
+// A stream is a native Slack stream, which can only be appended to.
+type stream struct {
+	a     *Adapter
+	to    bot.Target
+	id    bot.MessageID
+	shown string
+}
+
+// Stream implements bot.Streamer. Slack streams only in threads.
+func (a *Adapter) Stream(ctx context.Context, to bot.Target, first bot.Reply) (bot.Stream, error) {
+	if to.Thread == "" {
+		return nil, fmt.Errorf("slack streams only in threads: %w", bot.ErrRejected)
+	}
+	self, err := a.self(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, ts, err := a.api.StartStreamContext(ctx, string(to.Channel), slack.MsgOptionTS(string(to.Thread)),
+		slack.MsgOptionRecipientUserID(string(to.User)), slack.MsgOptionRecipientTeamID(self.TeamID),
+		slack.MsgOptionMarkdownText(escapeMarkdown(first.Text)))
+	if err != nil {
+		return nil, failed("chat.startStream", err)
+	}
+	return &stream{a: a, to: to, id: bot.MessageID(ts), shown: first.Text}, nil
+}
+
+func (s *stream) ID() bot.MessageID { return s.id }
+
+func (s *stream) Write(ctx context.Context, text string) error {
+	added, extends := strings.CutPrefix(text, s.shown)
+	if !extends || added == "" {
+		return nil
+	}
+	_, _, err := s.a.api.AppendStreamContext(ctx, string(s.to.Channel), string(s.id), slack.MsgOptionMarkdownText(escapeMarkdown(added)))
+	if err == nil {
+		s.shown = text
+	}
+	return failed("chat.appendStream", err)
+}
+
+// Close stops the stream and then replaces it, so that every answer ends in one layout.
+func (s *stream) Close(ctx context.Context, final bot.Reply) error {
+	_, _, err := s.a.api.StopStreamContext(ctx, string(s.to.Channel), string(s.id))
+	if err != nil && code(err) != "message_not_in_streaming_state" && code(err) != "stopped_by_user" {
+		return failed("chat.stopStream", err)
+	}
+	_, _, _, err = s.a.api.UpdateMessageContext(ctx, string(s.to.Channel), string(s.id), content(final))
+	return failed("chat.update", err)
+}

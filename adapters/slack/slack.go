@@ -1,0 +1,135 @@
+// Package slack connects the bot to one Slack workspace, over Socket Mode or
+// signed webhooks.
+//
+// Both transports carry the same JSON, so both end in the decoders of events.go.
+// These read only the fields that they need: the SDK's full types fail on a block
+// that they do not know, and a question would be lost with it. Calls go through
+// the SDK, and their errors are sorted into the bot's three kinds in errors.go.
+package slack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"github.com/slack-go/slack"
+
+	"deskmate/bot"
+	"deskmate/internal/config"
+)
+
+// Config is the slack section of the configuration.
+type Config struct {
+	BotToken config.Secret `yaml:"bot_token"`
+	// AppToken selects Socket Mode, which needs no public address.
+	AppToken config.Secret `yaml:"app_token"`
+	// SigningSecret selects webhooks, if there is no AppToken.
+	SigningSecret config.Secret `yaml:"signing_secret"`
+	// UserGroups makes Slack's user groups count as groups. It is off by default,
+	// because a workspace may let any member join or create one.
+	UserGroups bool `yaml:"user_groups"`
+	// BaseURL is the Web API's address, for GovSlack or a proxy.
+	BaseURL string `yaml:"base_url"`
+}
+
+// Validate names a setting that cannot work.
+func (c Config) Validate() error {
+	switch {
+	case !strings.HasPrefix(string(c.BotToken), "xoxb-"):
+		return errors.New("slack.bot_token: give the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page")
+	case c.AppToken == "" && strings.TrimSpace(string(c.SigningSecret)) == "":
+		return errors.New("slack: set app_token for Socket Mode, or signing_secret for webhooks; unsigned webhooks are never accepted")
+	case c.AppToken != "" && !strings.HasPrefix(string(c.AppToken), "xapp-"):
+		return errors.New("slack.app_token: give an app-level token (xapp-…) with connections:write, from the app's Basic Information page")
+	}
+	return nil
+}
+
+// Options hand in what an Adapter would otherwise make itself.
+type Options struct {
+	Logger *slog.Logger
+	HTTP   *http.Client
+}
+
+// An Adapter is the bot's connection to Slack.
+type Adapter struct {
+	cfg  Config
+	api  *slack.Client
+	http *http.Client
+	log  *slog.Logger
+
+	identity atomic.Pointer[slack.AuthTestResponse]
+	groups   groupCache
+	directs  sync.Map // user to channel; Slack never changes a pair
+}
+
+var (
+	_ bot.Adapter    = (*Adapter)(nil)
+	_ bot.Webhook    = (*Adapter)(nil)
+	_ bot.Indicator  = (*Adapter)(nil)
+	_ bot.Streamer   = (*Adapter)(nil)
+	_ bot.Updater    = (*Adapter)(nil)
+	_ bot.Messenger  = (*Adapter)(nil)
+	_ bot.Roster     = (*Adapter)(nil)
+	_ bot.Historian  = (*Adapter)(nil)
+	_ bot.Directory  = (*Adapter)(nil)
+	_ bot.Downloader = (*Adapter)(nil)
+	_ bot.Checker    = (*Adapter)(nil)
+)
+
+// New returns an adapter. It makes no call until it is used.
+func New(cfg Config, opts Options) (*Adapter, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	a := &Adapter{
+		cfg:  cfg,
+		http: cmp.Or(opts.HTTP, &http.Client{Timeout: time.Minute}),
+		log:  cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+	}
+	a.api = slack.New(string(cfg.BotToken), slack.OptionAppLevelToken(string(cfg.AppToken)), slack.OptionHTTPClient(a.http),
+		slack.OptionAPIURL(strings.TrimSuffix(cmp.Or(cfg.BaseURL, slack.APIURL), "/")+"/"))
+	return a, nil
+}
+
+// Limits keeps a message within one section block, and so within chat.update's limit too.
+func (a *Adapter) Limits() bot.Limits {
+	return bot.Limits{
+		Platform: "slack", MaxSize: 3000, MaxButtons: 25, Forms: true, StreamEvery: 1200 * time.Millisecond,
+		Size: func(r bot.Reply) int {
+			return utf8.RuneCountInString(escape(r.String())) + len("<|>")*len(r.Sources)
+		},
+	}
+}
+
+// Run implements bot.Adapter.
+func (a *Adapter) Run(ctx context.Context, h bot.Host) error {
+	if _, err := a.self(ctx); err != nil {
+		return err
+	}
+	if a.cfg.AppToken != "" {
+		return a.runSocket(ctx, h)
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// self returns the bot's own ids.
+func (a *Adapter) self(ctx context.Context) (*slack.AuthTestResponse, error) {
+	if self := a.identity.Load(); self != nil {
+		return self, nil
+	}
+	self, err := a.api.AuthTestContext(ctx)
+	if err != nil {
+		return nil, failed("auth.test", err)
+	}
+	a.identity.Store(self)
+	return self, nil
+}

@@ -1,0 +1,78 @@
+package slack
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"deskmate/bot"
+)
+
+// Path takes events, commands and clicks alike.
+const Path = "/slack/events"
+
+const maxBody = 1 << 20
+
+// Routes implements bot.Webhook. A request replayed inside the signature's five
+// minutes is accepted and changes nothing, because the bot takes each event once.
+func (a *Adapter) Routes(h bot.Host) map[string]http.Handler {
+	if a.cfg.AppToken != "" {
+		return nil
+	}
+	return map[string]http.Handler{Path: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+		if err != nil {
+			http.Error(w, "the body is too large or was cut short", http.StatusRequestEntityTooLarge)
+			return
+		}
+		if !a.signed(r.Header, body) {
+			http.Error(w, "bad signature", http.StatusUnauthorized)
+			return
+		}
+		a.serve(w, r, h, body)
+	})}
+}
+
+func (a *Adapter) signed(header http.Header, body []byte) bool {
+	verifier, err := slack.NewSecretsVerifier(header, string(a.cfg.SigningSecret))
+	if err == nil {
+		_, err = verifier.Write(body)
+	}
+	return err == nil && verifier.Ensure() == nil
+}
+
+func (a *Adapter) serve(w http.ResponseWriter, r *http.Request, h bot.Host, body []byte) {
+	var after func()
+	var err error
+	var check struct{ Type, Challenge string }
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded") {
+		switch form, _ := url.ParseQuery(string(body)); {
+		case form.Has("payload"):
+			after, err = a.receiveInteraction(r.Context(), h, []byte(form.Get("payload")))
+		case !form.Has("ssl_check"):
+			err = a.receiveCommand(r.Context(), h, form.Get)
+		}
+	} else if json.Unmarshal(body, &check) == nil && check.Type == "url_verification" {
+		w.Header().Set("Content-Type", "text/plain")
+		_, _ = io.WriteString(w, check.Challenge)
+		return
+	} else {
+		err = a.receiveEvent(r.Context(), h, body)
+	}
+	switch {
+	case errors.Is(err, errMalformed):
+		http.Error(w, "malformed payload", http.StatusBadRequest)
+	case err != nil:
+		a.log.Error("cannot take a Slack event", "error", err)
+		http.Error(w, "try again", http.StatusServiceUnavailable)
+	case after != nil:
+		w.Header().Set("Content-Length", "0")
+		_ = http.NewResponseController(w).Flush() // the acknowledgement leaves now
+		after()
+	}
+}
