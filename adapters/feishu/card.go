@@ -1,0 +1,126 @@
+package feishu
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"deskmate/adapters/internal/wire"
+	"deskmate/bot"
+)
+
+type object = map[string]any
+
+// textElement is the id of the element that a stream writes to.
+const textElement = "answer"
+
+// A callback is a button's value. It carries what a click does not say about its place.
+type callback struct {
+	Action string       `json:"action"`
+	Submit bool         `json:"submit,omitempty"`
+	Thread bot.ThreadID `json:"thread,omitempty"`
+	Direct bot.UserID   `json:"direct,omitempty"`
+}
+
+// card renders r in card JSON 2.0.
+func card(to bot.Target, r bot.Reply, streaming bool) string {
+	elements := []object{{"tag": "markdown", "element_id": textElement, "content": escape(r.Text)}}
+	var notes []string
+	for _, s := range r.Sources {
+		label := escape(strings.Join(strings.Fields(s.Label()), " "))
+		if s.URL != "" {
+			label = "[" + label + "](" + s.URL + ")"
+		}
+		notes = append(notes, escape(fmt.Sprintf("[%d] ", s.N))+label)
+	}
+	if r.Footer != "" {
+		notes = append(notes, escape(r.Footer))
+	}
+	if len(notes) > 0 {
+		elements = append(elements, object{"tag": "markdown", "text_size": "notation", "content": strings.Join(notes, "\n")})
+	}
+	value := callback{Thread: to.Thread}
+	if to.Direct {
+		value.Direct = to.User
+	}
+	var columns, forms []object
+	for _, b := range r.Buttons {
+		value.Action = b.Action
+		columns = append(columns, object{"tag": "column", "width": "auto", "elements": []object{button(b.Label, b.Primary, value)}})
+		if b.Form != nil && forms == nil { // the names of its fields must be unique on the card
+			forms = append(forms, form(*b.Form, value))
+		}
+	}
+	if len(columns) > 0 {
+		elements = append(elements, object{"tag": "column_set", "flex_mode": "flow", "columns": columns})
+	}
+	preview := []rune(r.Text)
+	return marshal(object{
+		"schema": "2.0",
+		"config": object{
+			"update_multi": true, "streaming_mode": streaming,
+			"summary": object{"content": wire.BreakTags(string(preview[:min(len(preview), 60)]))},
+		},
+		"body": object{"elements": append(elements, forms...)},
+	})
+}
+
+func button(label string, primary bool, value callback) object {
+	b := object{"tag": "button", "size": "small", "text": plainText(label), "behaviors": []object{{"type": "callback", "value": value}}}
+	if primary {
+		b["type"] = "primary"
+	}
+	return b
+}
+
+// form is folded away on the card from the start. Adding it on a click would
+// change the card for everyone in the chat.
+func form(f bot.Form, value callback) object {
+	value.Action, value.Submit = f.Action, true
+	submit := button(f.Submit, true, value)
+	submit["form_action_type"], submit["name"] = "submit", "submit"
+	var fields, options []object
+	for _, o := range f.Options {
+		options = append(options, object{"text": plainText(o.Label), "value": o.Value})
+	}
+	if len(options) > 0 {
+		fields = append(fields, object{"tag": "select_static", "name": "choice", "placeholder": plainText(f.Prompt), "options": options})
+	}
+	fields = append(fields, object{"tag": "input", "name": "text", "placeholder": plainText(f.Input)}, submit)
+	return object{"tag": "form", "name": "reason", "elements": []object{{
+		"tag": "collapsible_panel", "expanded": false, "elements": fields,
+		"header": object{"title": plainText(f.Title), "icon": object{"tag": "standard_icon", "token": "down-small-ccm_outlined"}},
+	}}}
+}
+
+func plainText(s string) object { return object{"tag": "plain_text", "content": s} }
+
+// markup matches what card Markdown would act on: anywhere, or as a rule or an
+// indented block at the start of a line.
+var markup = regexp.MustCompile("[&<>*_~`#|$\\[\\]\\\\]|(?m)^(?:[-=][-=]|[ \t])")
+
+// escape writes markup as numeric entities, the one escape that cards document.
+func escape(s string) string {
+	return markup.ReplaceAllStringFunc(s, func(m string) string { return fmt.Sprintf("&#%d;%s", m[0], m[1:]) })
+}
+
+// body returns the type and content of the message that shows r.
+func body(to bot.Target, r bot.Reply) (kind, content string) {
+	if r.Plain { // text messages know <at> and [label](link)
+		return "text", marshal(object{"text": strings.ReplaceAll(wire.BreakTags(r.String()), "](", "]\u200b(")})
+	}
+	return "interactive", card(to, r, false)
+}
+
+// size measures the content as a request holds it, JSON within JSON, in the place with the longest ids.
+func size(r bot.Reply) int {
+	id := strings.Repeat("x", 40)
+	_, content := body(bot.Target{Thread: bot.ThreadID(id), User: bot.UserID(id), Direct: true}, r)
+	return len(marshal(content))
+}
+
+func marshal(v any) string {
+	data, _ := json.Marshal(v) // only strings, numbers and containers of them
+	return string(data)
+}

@@ -1,0 +1,95 @@
+package feishu
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"deskmate/bot"
+	"deskmate/internal/lark"
+)
+
+// scopes says what is lost without each permission. manifests/feishu-permissions.json lists the same.
+var scopes = map[string]string{
+	"im:message.p2p_msg:readonly":          "direct messages do not arrive",
+	"im:message.group_at_msg:readonly":     "mentions in groups do not arrive",
+	"im:message:send_as_bot":               "the bot cannot reply",
+	"im:message:readonly":                  "quoted and recalled messages are not seen",
+	"im:message:update":                    "cards cannot be changed",
+	"im:message.reactions:write_only":      "nothing shows that an answer is on its way",
+	"im:resource":                          "files cannot be downloaded",
+	"im:chat:read":                         "groups get public documents only",
+	"im:chat.members:read":                 "groups get public documents only",
+	"cardkit:card:write":                   "answers are not streamed",
+	"contact:contact.base:readonly":        "nobody is recognised as an employee",
+	"contact:user.base:readonly":           "people have no names",
+	"contact:user.employee:readonly":       "nobody is recognised as an employee",
+	"contact:user.email:readonly":          "accounts are not linked by email",
+	"contact:user.department:readonly":     "people have no departments",
+	"contact:department.base:readonly":     "departments have no names",
+	"contact:department.organize:readonly": "departments have no parents",
+	"contact:group:readonly":               "people have no groups",
+}
+
+// Check implements bot.Checker.
+func (a *Adapter) Check(ctx context.Context) []bot.Finding {
+	const publish = ", then publish a new version of the app"
+	app := bot.Finding{Subject: "Feishu app"}
+	self, err := a.identity(ctx)
+	switch {
+	case errors.As(err, new(*lark.Error)):
+		app.Problem, app.Fix = err.Error(), "check app_id, app_secret and base_url (Lark apps need "+lark.LarkURL+"), and that the app has the Bot feature"
+	case err != nil:
+		app.Problem, app.Fix = err.Error(), "let this machine reach "+a.config.Base()+", and check that the app has the Bot feature"
+	case self.Status != 2:
+		app.Problem, app.Fix = "the app is not enabled in the company", "have an administrator approve it"+publish
+	}
+	if err != nil {
+		return []bot.Finding{app}
+	}
+	findings := append([]bot.Finding{app}, a.checkScopes(ctx, "import manifests/feishu-permissions.json under Permissions & Scopes"+publish)...)
+
+	contacts := bot.Finding{Subject: "Feishu contact range"}
+	var visible struct {
+		Departments []string `json:"department_ids"`
+		Users       []string `json:"user_ids"`
+	}
+	if err := a.api.Get(ctx, "/contact/v3/scopes", nil, &visible); err != nil {
+		contacts.Problem = err.Error()
+	} else if len(visible.Departments)+len(visible.Users) == 0 {
+		contacts.Problem = "the app may look up nobody, so everyone reads public documents only"
+	}
+	if contacts.Problem != "" {
+		contacts.Fix = "set the app's contact range to all members" + publish
+	}
+	return append(findings, contacts)
+}
+
+func (a *Adapter) checkScopes(ctx context.Context, fix string) []bot.Finding {
+	const subject = "Feishu permissions"
+	var granted struct {
+		Scopes []struct {
+			Name   string `json:"scope_name"`
+			Status int    `json:"grant_status"`
+			Type   string `json:"scope_type"`
+		}
+	}
+	if err := a.api.Get(ctx, "/application/v6/scopes", nil, &granted); err != nil {
+		return []bot.Finding{{Subject: subject, Problem: err.Error(), Fix: fix}}
+	}
+	missing := maps.Clone(scopes)
+	for _, s := range granted.Scopes {
+		if s.Status == 1 && s.Type != "user" {
+			delete(missing, s.Name)
+		}
+	}
+	if len(missing) == 0 {
+		return []bot.Finding{{Subject: subject}}
+	}
+	var findings []bot.Finding
+	for _, name := range slices.Sorted(maps.Keys(missing)) {
+		findings = append(findings, bot.Finding{Subject: subject, Problem: name + " is not granted, so " + missing[name], Fix: fix})
+	}
+	return findings
+}

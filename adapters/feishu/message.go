@@ -1,0 +1,209 @@
+package feishu
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"deskmate/adapters/internal/wire"
+	"deskmate/bot"
+)
+
+// received is a message as an event carries it.
+type received struct {
+	ID         bot.MessageID `json:"message_id"`
+	Root       bot.ThreadID  `json:"root_id"`
+	Parent     string        `json:"parent_id"`
+	Topic      string        `json:"thread_id"`
+	Chat       bot.ChannelID `json:"chat_id"`
+	ChatType   string        `json:"chat_type"`
+	Type       string        `json:"message_type"`
+	CreateTime string        `json:"create_time"`
+	Content    string
+	Mentions   []struct {
+		Key, Name string
+		ID        openID
+	}
+}
+
+// listed is a message as the API returns it, under other names.
+type listed struct {
+	ID       bot.MessageID `json:"message_id"`
+	Type     string        `json:"msg_type"`
+	Deleted  bool
+	Body     struct{ Content string }
+	Mentions []struct{ Key, Name, ID string }
+	Sender   struct {
+		ID   bot.UserID
+		Type string `json:"sender_type"`
+	}
+}
+
+// place is the adapter's part of a bot.Target.
+type place struct {
+	Topic string `json:"topic"`
+}
+
+func (a *Adapter) message(ctx context.Context, in event) (bot.Event, error) {
+	m, sender := in.Event.Message, in.Event.Sender
+	lookUp, cancel := context.WithTimeout(ctx, wire.LookUp)
+	defer cancel()
+	self, err := a.identity(lookUp)
+	if err != nil || sender.Type != "user" {
+		return bot.Event{}, err
+	}
+	names, mentioned := map[string]string{}, false
+	for _, mention := range m.Mentions {
+		names[mention.Key] = "@" + mention.Name
+		if string(mention.ID.ID) == self.OpenID {
+			names[mention.Key], names[self.OpenID], mentioned = "", "", true
+		}
+	}
+	e := bot.Event{
+		Kind: bot.Message, At: parseTime(m.CreateTime), External: sender.Tenant != in.Header.Tenant,
+		Target: bot.Target{Channel: m.Chat, Thread: cmp.Or(m.Root, bot.ThreadID(m.ID)), Message: m.ID, User: sender.ID.ID},
+	}
+	if m.Topic != "" {
+		e.Data, _ = json.Marshal(place{m.Topic})
+	}
+	if m.ChatType == "p2p" {
+		e.Direct, e.Channel = true, bot.ChannelID(e.User)
+		if m.Topic == "" {
+			e.Thread = ""
+		}
+		if err := a.notes.Put(ctx, directNote(m.Chat), string(e.User), 24*time.Hour); err != nil {
+			return bot.Event{}, err
+		}
+	} else if !mentioned { // the scope for thread history delivers every group message
+		return bot.Event{}, nil
+	}
+	c := readContent(m.ID, m.Type, m.Content, names)
+	e.Text, e.Files = c.text, c.files
+	switch {
+	case len(c.files) > 0:
+		e.Kind = bot.Upload
+	case c.text == "" && c.other:
+		e.Kind = bot.NonText
+	case m.Parent != "" && m.Topic == "":
+		// A reply quotes its parent. It is also how a file, which can mention nobody, is shown to the bot.
+		var parent struct{ Items []listed }
+		if err := a.api.Get(lookUp, messagePath(m.Parent), nil, &parent); err != nil {
+			a.options.Logger.Warn("answering without the quoted Feishu message", "cause", err)
+		} else if len(parent.Items) > 0 {
+			quoted := parent.Items[0].content(self)
+			e.Quoted, e.Files = quoted.text, quoted.files
+		}
+	}
+	return e, nil
+}
+
+type content struct {
+	text  string
+	files []bot.File
+	other bool // it holds something that is neither, such as a picture
+}
+
+func (m listed) content(self *identity) content {
+	if m.Deleted {
+		return content{}
+	}
+	names := map[string]string{}
+	for _, mention := range m.Mentions {
+		names[mention.Key] = "@" + mention.Name
+		if mention.ID == self.OpenID {
+			names[mention.Key] = ""
+		}
+	}
+	return readContent(m.ID, m.Type, m.Body.Content, names)
+}
+
+var placeholder = regexp.MustCompile(`@_(user_\d+|all) ?`)
+
+// readContent reads a message's body. names says what to show for each mention.
+func readContent(id bot.MessageID, kind, body string, names map[string]string) content {
+	var in struct {
+		Text, Title string
+		FileKey     string `json:"file_key"`
+		FileName    string `json:"file_name"`
+		Content     [][]struct {
+			Tag, Text, Href string
+			User            string `json:"user_id"`
+			Name            string `json:"user_name"`
+		}
+	}
+	if json.Unmarshal([]byte(body), &in) != nil || !slices.Contains([]string{"text", "post", "file"}, kind) {
+		return content{other: true}
+	}
+	if kind == "file" {
+		return content{files: []bot.File{{Name: in.FileName, Ref: messagePath(string(id)) + "/resources/" + url.PathEscape(in.FileKey)}}}
+	}
+	var c content
+	var text strings.Builder
+	text.WriteString(in.Text + in.Title)
+	for _, row := range in.Content {
+		text.WriteString("\n")
+		for _, element := range row {
+			switch name, known := names[element.User]; {
+			case element.Tag == "img" || element.Tag == "media":
+				c.other = true
+			case element.Tag != "at":
+				text.WriteString(cmp.Or(element.Text, element.Href))
+			case known:
+				text.WriteString(name)
+			case element.Name != "":
+				text.WriteString("@" + element.Name)
+			}
+		}
+	}
+	c.text = strings.TrimSpace(placeholder.ReplaceAllStringFunc(text.String(), func(key string) string {
+		if name := names[strings.TrimSpace(key)]; name != "" {
+			return name + " "
+		}
+		return ""
+	}))
+	return c
+}
+
+func messagePath(id string) string { return "/im/v1/messages/" + url.PathEscape(id) }
+
+// History implements bot.Historian. It needs the optional scope im:message.group_msg.
+func (a *Adapter) History(ctx context.Context, to bot.Target, limit int) ([]bot.Post, error) {
+	var at place
+	if json.Unmarshal(to.Data, &at) != nil || at.Topic == "" {
+		return nil, nil // only a topic can be listed
+	}
+	self, err := a.identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var page struct{ Items []listed }
+	query := url.Values{"container_id_type": {"thread"}, "container_id": {at.Topic}, "sort_type": {"ByCreateTimeDesc"}, "page_size": {"50"}}
+	if err := a.api.Get(ctx, "/im/v1/messages", query, &page); err != nil {
+		return nil, err
+	}
+	var posts []bot.Post
+	asked := slices.IndexFunc(page.Items, func(m listed) bool { return m.ID == to.Message })
+	for _, m := range page.Items[asked+1:] {
+		if text := m.content(self).text; text != "" && len(posts) < limit {
+			posts = append(posts, bot.Post{User: m.Sender.ID, Text: text, Bot: m.Sender.Type != "user"})
+		}
+	}
+	slices.Reverse(posts)
+	return posts, nil
+}
+
+// Download implements bot.Downloader, up to the 100 MB that Feishu serves.
+func (a *Adapter) Download(ctx context.Context, _ bot.Target, f bot.File) (string, io.ReadCloser, error) {
+	data, err := a.api.Download(ctx, f.Ref, url.Values{"type": {"file"}}, 100<<20)
+	if err != nil {
+		return "", nil, err
+	}
+	return f.Name, io.NopCloser(bytes.NewReader(data)), nil
+}

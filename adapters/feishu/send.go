@@ -1,0 +1,102 @@
+package feishu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"deskmate/bot"
+	"deskmate/internal/lark"
+)
+
+const codeNoThreads = 230071
+
+// codesUndeliverable say that the bot is not in the chat or is muted there, that the
+// chat or the question is gone, or that the person is out of reach.
+var codesUndeliverable = []int{230002, 230011, 230013, 230018, 230035, 230038, 230053, 232009}
+
+// Send implements bot.Adapter.
+func (a *Adapter) Send(ctx context.Context, to bot.Target, r bot.Reply) (bot.MessageID, error) {
+	kind, content := body(to, r)
+	return a.post(ctx, to, kind, content, r.Key, kind[:4])
+}
+
+// post sends a message once for each key and form of it. The forms differ in their
+// uuid, or Feishu would drop the answer that replaces a failed stream as a repeat.
+func (a *Adapter) post(ctx context.Context, to bot.Target, kind, content, key, form string) (bot.MessageID, error) {
+	request := object{"msg_type": kind, "content": content}
+	if key != "" {
+		request["uuid"] = key + "-" + form
+	}
+	path, query := "/im/v1/messages", url.Values(nil)
+	switch {
+	case to.Message != "" && (to.Thread != "" || !to.Direct):
+		path = messagePath(string(to.Message)) + "/reply"
+		request["reply_in_thread"] = string(to.Thread) == string(to.Message) // a later reply stays where its parent is
+	case to.Thread != "":
+		path, request["reply_in_thread"] = messagePath(string(to.Thread))+"/reply", true
+	case to.Direct:
+		query, request["receive_id"] = url.Values{"receive_id_type": {"open_id"}}, to.User
+	default:
+		query, request["receive_id"] = url.Values{"receive_id_type": {"chat_id"}}, to.Channel
+	}
+	var sent struct {
+		ID bot.MessageID `json:"message_id"`
+	}
+	err := a.api.Do(ctx, http.MethodPost, path, query, request, &sent)
+	if lark.HasCode(err, codeNoThreads) {
+		request["reply_in_thread"] = false
+		err = a.api.Do(ctx, http.MethodPost, path, query, request, &sent)
+	}
+	return sent.ID, classify(err)
+}
+
+// Update implements bot.Updater. Only a card can be changed.
+func (a *Adapter) Update(ctx context.Context, to bot.Target, id bot.MessageID, r bot.Reply) error {
+	if r.Plain {
+		return fmt.Errorf("%w: a card cannot become a text message", bot.ErrRejected)
+	}
+	if s, ok := a.reopen(to, id); ok {
+		return s.Close(ctx, r)
+	}
+	return classify(a.api.Do(ctx, http.MethodPatch, messagePath(string(id)), nil, object{"content": card(to, r, false)}, nil))
+}
+
+// Direct implements bot.Messenger.
+func (a *Adapter) Direct(_ context.Context, user bot.UserID) (bot.Target, error) {
+	return bot.Target{Channel: bot.ChannelID(user), User: user, Direct: true}, nil
+}
+
+// Working implements bot.Indicator, with the "typing" reaction on the question.
+func (a *Adapter) Working(ctx context.Context, to bot.Target, _ string) (func(context.Context), error) {
+	path := messagePath(string(to.Message)) + "/reactions"
+	var reaction struct {
+		ID string `json:"reaction_id"`
+	}
+	if err := a.api.Do(ctx, http.MethodPost, path, nil, object{"reaction_type": object{"emoji_type": "Typing"}}, &reaction); err != nil {
+		return nil, classify(err)
+	}
+	return func(ctx context.Context) {
+		_ = a.api.Do(ctx, http.MethodDelete, path+"/"+url.PathEscape(reaction.ID), nil, nil, nil)
+	}, nil
+}
+
+// classify tells the bot what to do about a failed send. Feishu has dozens of codes
+// for a card that it will not show, so any firm refusal is worth a plain message.
+func classify(err error) error {
+	var refusal *lark.Error
+	switch {
+	case !errors.As(err, &refusal) || refusal.Status >= http.StatusInternalServerError:
+		return err
+	case refusal.RateLimited():
+		return fmt.Errorf("%w: %w", bot.RetryAfter(5*time.Second), err)
+	case lark.HasCode(err, codesUndeliverable...):
+		return fmt.Errorf("%w: %w", bot.ErrUndeliverable, err)
+	case refusal.Code == 0 || refusal.Code == 230049: // a proxy's page; the same uuid is still being sent
+		return err
+	}
+	return fmt.Errorf("%w: %w", bot.ErrRejected, err)
+}

@@ -1,0 +1,115 @@
+package wecom
+
+import (
+	"context"
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"deskmate/adapters/internal/wire"
+	"deskmate/bot"
+)
+
+// app is the self-built app.
+type app struct {
+	config  Config
+	options Options
+	api     *api
+	notes   wire.Notes
+	pacing  sync.Mutex
+}
+
+var _ interface {
+	bot.Adapter
+	bot.Webhook
+	bot.Messenger
+	bot.Directory
+	bot.Checker
+} = (*app)(nil)
+
+// Limits gives the size past which WeCom cuts a text without saying so.
+func (a *app) Limits() bot.Limits {
+	return bot.Limits{Platform: platform, MaxSize: 2048, Size: func(r bot.Reply) int { return len(appText(r)) }, MaxButtons: 6}
+}
+
+func (a *app) Run(ctx context.Context, h bot.Host) error {
+	a.notes.Use(h)
+	<-ctx.Done()
+	return nil
+}
+
+type appMessage struct {
+	From            string `xml:"FromUserName"`
+	ID              string `xml:"MsgId"`
+	Task            string `xml:"TaskId"`
+	CreateTime      int64
+	MsgType         string
+	Content         string
+	Event, EventKey string
+	ChangeType      string
+	UserID          string
+}
+
+// buttonUpdate replaces a card's buttons with a label, for the person who clicked.
+type buttonUpdate struct {
+	XMLName    xml.Name `xml:"xml"`
+	To         string   `xml:"ToUserName"`
+	From       string   `xml:"FromUserName"`
+	CreateTime int64
+	MsgType    string
+	Label      string `xml:"Button>ReplaceName"`
+}
+
+func (a *app) Routes(h bot.Host) map[string]http.Handler {
+	a.notes.Use(h)
+	if a.config.Callback == nil {
+		return nil
+	}
+	e := envelope{*a.config.Callback, a.options, a.config.CorpID, xml.Marshal, xml.Unmarshal}
+	return map[string]http.Handler{"/wecom/app": serve(e, func(r *http.Request, m appMessage) (any, error) {
+		event := m.event()
+		if event.Kind == "" {
+			return nil, nil
+		}
+		ack, err := h.Handle(r.Context(), event)
+		if ack.Toast == "" {
+			return nil, err
+		}
+		return buttonUpdate{To: m.From, From: a.config.CorpID, CreateTime: a.options.Now().Unix(), MsgType: "update_button", Label: ack.Toast}, err
+	})}
+}
+
+// event has no Kind if the bot need not hear of m.
+func (m appMessage) event() bot.Event {
+	e := bot.Event{Target: direct(m.From), At: time.Unix(m.CreateTime, 0)}
+	if m.MsgType != "event" {
+		e.Kind, e.Message, e.Text = bot.Message, bot.MessageID(m.ID), strings.TrimSpace(m.Content)
+		if m.MsgType != "text" {
+			e.Kind = bot.NonText
+		}
+		return e
+	}
+	e.ID = fmt.Sprint(m.CreateTime, "/", digest(m.From, m.Event, m.ChangeType, m.UserID, m.Task, m.EventKey)) // events have no id
+	switch m.Event {
+	case "template_card_event":
+		e.Kind, e.Message, e.Action = bot.Click, bot.MessageID(m.Task), m.EventKey
+	case "subscribe", "unsubscribe": // someone entered or left the visible range
+		e.Kind = bot.DirectoryChanged
+	case "change_contact":
+		e.Kind, e.Target = bot.DirectoryChanged, bot.Target{User: userID(m.UserID)}
+	}
+	return e
+}
+
+func userID(id string) bot.UserID { return bot.UserID(strings.ToLower(id)) }
+
+func direct(user string) bot.Target {
+	return bot.Target{Channel: bot.ChannelID(userID(user)), User: userID(user), Direct: true}
+}
+
+func (a *app) Direct(_ context.Context, user bot.UserID) (bot.Target, error) {
+	return direct(string(user)), nil
+}

@@ -1,0 +1,51 @@
+package wecom
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"deskmate/adapters/internal/wire"
+	"deskmate/bot"
+)
+
+// appText renders r as an app's text message, whose only markup is <a href>.
+// The app's Markdown is avoided because it documents no way to escape.
+func appText(r bot.Reply) string {
+	return render(r, wire.BreakTags, "\n", func(label, url string) string { return `<a href="` + url + `">` + label + "</a>" })
+}
+
+// markdown renders r for the robot, which has no simpler kind of message.
+func markdown(r bot.Reply) string {
+	return render(r, escape, "  \n", func(label, url string) string { return "[" + label + "](" + url + ")" })
+}
+
+func render(r bot.Reply, escape func(string) string, newline string, link func(label, url string) string) string {
+	var sources []string
+	for _, s := range r.Sources {
+		label := escape(strings.Join(strings.Fields(s.Label()), " "))
+		if s.URL != "" {
+			label = link(brackets.Replace(label), s.URL)
+		}
+		sources = append(sources, fmt.Sprintf("[%d] %s", s.N, label))
+	}
+	parts := []string{escape(r.Text), strings.Join(sources, newline), escape(r.Footer)}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+}
+
+// brackets keeps a title from closing the link that it labels.
+var brackets = strings.NewReplacer("[", "［", "]", "］")
+
+var (
+	formatting = regexp.MustCompile("[\\\\*_~`|]")
+	blockStart = regexp.MustCompile(`(?m)^[ \t]*(?:[#>]|[-=][-=]| {4}|\t)`)
+	linkTarget = strings.NewReplacer("](", "]\u200b(", "]:", "]\u200b:")
+)
+
+// escape makes text show as typed. What could mention, link or load an image is
+// broken with a zero-width space, which holds whichever dialect the client renders.
+func escape(s string) string {
+	s = linkTarget.Replace(wire.BreakTags(formatting.ReplaceAllString(s, `\$0`)))
+	return strings.ReplaceAll(blockStart.ReplaceAllString(s, "\u200b$0"), "\n", "  \n")
+}

@@ -1,0 +1,242 @@
+package wecom
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"deskmate/adapters/internal/wire"
+	"deskmate/bot"
+)
+
+// robot is what the smart robot's two transports share.
+type robot struct {
+	config  RobotConfig
+	corp    string
+	options Options
+	api     *api     // nil with no app
+	users   sync.Map // encrypted ids to plain ones
+}
+
+const maxRobotText = 20480
+
+func (r *robot) Limits() bot.Limits {
+	return bot.Limits{
+		Platform: platform, Name: "wecom-robot", NativeVotes: true, Exclusive: r.config.Transport != Callback,
+		MaxSize: maxRobotText, Size: func(r bot.Reply) int { return len(markdown(r)) },
+		StreamEvery: 2 * time.Second, // frames may count towards a chat's 30 messages a minute
+	}
+}
+
+type robotMessage struct {
+	robotContent
+	MsgID, ChatID, ChatType string
+	From                    struct{ UserID, CorpID string }
+	ResponseURL             string `json:"response_url"`
+	CreateTime              int64  `json:"create_time"`
+	Quote                   robotContent
+	Stream                  struct{ ID string }
+	Event                   struct {
+		EventType string
+		Feedback  struct {
+			ID, Content string
+			Type        int
+			Reasons     []int `json:"inaccurate_reason_list"`
+		} `json:"feedback_event"`
+	}
+}
+
+type robotContent struct {
+	MsgType string
+	Text    struct{ Content string }
+	File    robotFile
+	Mixed   struct {
+		Items []robotContent `json:"msg_item"`
+	}
+}
+
+type robotFile struct {
+	URL    string `json:"url"`
+	AESKey string `json:"aeskey"`
+}
+
+func (c robotContent) text() string {
+	text := c.Text.Content
+	for _, item := range c.Mixed.Items {
+		text += "\n" + item.Text.Content
+	}
+	return strings.TrimSpace(text)
+}
+
+func (c robotContent) files() []bot.File {
+	if c.MsgType != "file" {
+		return nil
+	}
+	ref, _ := json.Marshal(c.File)
+	return []bot.File{{Ref: string(ref)}}
+}
+
+// address is the robot's part of a bot.Target: the ways to answer one message.
+type address struct {
+	Chat        string `json:"chat,omitempty"` // as WeCom spelled it
+	Request     string `json:"request,omitempty"`
+	ResponseURL string `json:"response_url,omitempty"`
+}
+
+func addressOf(to bot.Target) (at address) {
+	_ = json.Unmarshal(to.Data, &at) // a target that no message came from has none
+	at.Chat = cmp.Or(at.Chat, string(to.Channel))
+	return at
+}
+
+var (
+	ratings = map[int]int{1: 1, 2: -1}
+	reasons = map[int]string{1: "irrelevant", 2: "incomplete", 3: "wrong", 4: "wrong"}
+)
+
+// event has no Kind if the bot need not hear of m. request is the socket frame's id.
+func (r *robot) event(ctx context.Context, m robotMessage, request string) bot.Event {
+	if m.MsgType == "event" && m.Event.EventType != "feedback_event" {
+		return bot.Event{}
+	}
+	user, at := r.user(ctx, m.From.UserID), address{Chat: m.From.UserID, ResponseURL: m.ResponseURL}
+	e := bot.Event{ID: m.MsgID}
+	if e.External = m.From.CorpID != "" && m.From.CorpID != r.corp; e.External {
+		user = m.From.CorpID + "/" + user // another company's ids may equal ours
+	}
+	if e.Target = direct(user); m.ChatType != "single" {
+		e.Direct, e.Channel, at.Chat = false, bot.ChannelID(m.ChatID), m.ChatID
+	}
+	if m.CreateTime != 0 {
+		e.At = time.Unix(m.CreateTime, 0)
+	}
+	if vote := m.Event.Feedback; m.MsgType == "event" {
+		e.Kind, e.Action, e.Rating, e.Text = bot.Vote, vote.ID, ratings[vote.Type], vote.Content
+		if len(vote.Reasons) > 0 {
+			e.Choice = cmp.Or(reasons[vote.Reasons[0]], "other")
+		}
+	} else {
+		at.Request = request
+		e.Kind, e.Message, e.Text, e.Quoted = bot.Message, bot.MessageID(m.MsgID), m.text(), m.Quote.text()
+		if !e.Direct {
+			e.Text = r.unmention(e.Text)
+		}
+		switch e.Files = append(m.files(), m.Quote.files()...); {
+		case m.MsgType == "file":
+			e.Kind = bot.Upload
+		case m.MsgType != "text" && e.Text == "":
+			e.Kind = bot.NonText
+		}
+	}
+	e.Data, _ = json.Marshal(at)
+	return e
+}
+
+// mention finds "@Name " that is not part of an email address.
+var mention = regexp.MustCompile(`(?:^|[^\w.])(@[^\s\p{Z}]+[\s\p{Z}]?)`)
+
+// unmention removes the robot's name, or with no name configured the first mention.
+func (r *robot) unmention(text string) string {
+	if name := "@" + r.config.Name; name != "@" && strings.Contains(text, name) {
+		return strings.TrimSpace(strings.Replace(text, name, "", 1))
+	}
+	if at := mention.FindStringSubmatchIndex(text); at != nil {
+		return strings.TrimSpace(text[:at[2]] + text[at[3]:])
+	}
+	return text
+}
+
+// user turns the encrypted id that some robots are given into the directory's. If
+// that fails the question is still answered, as a stranger's.
+func (r *robot) user(ctx context.Context, id string) string {
+	if r.api == nil || len(id) < 32 || !strings.HasPrefix(id, "wo") {
+		return id
+	}
+	if plain, ok := r.users.Load(id); ok {
+		return plain.(string)
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*wire.LookUp)
+	defer cancel()
+	plain, err := r.api.userID(ctx, id)
+	if err != nil {
+		r.options.Logger.Warn("could not identify the WeCom robot's user", "cause", err)
+		return id
+	}
+	r.users.Store(id, cmp.Or(plain, id))
+	return cmp.Or(plain, id)
+}
+
+// Download works for five minutes after the file was sent.
+func (r *robot) Download(ctx context.Context, _ bot.Target, f bot.File) (string, io.ReadCloser, error) {
+	var file robotFile
+	if err := json.Unmarshal([]byte(f.Ref), &file); err != nil {
+		return "", nil, err
+	}
+	response, err := fetch(ctx, r.options.HTTP, http.MethodGet, file.URL, nil)
+	if err != nil {
+		return "", nil, fmt.Errorf("download from WeCom: %w", err)
+	}
+	defer response.Body.Close()
+	key := r.config.key()
+	if file.AESKey != "" {
+		key, _ = base64.RawStdEncoding.DecodeString(strings.TrimRight(file.AESKey, "="))
+	}
+	data, err := io.ReadAll(response.Body)
+	if err == nil {
+		data, err = decrypt(key, data)
+	}
+	if err != nil {
+		return "", nil, fmt.Errorf("download from WeCom: %w", err)
+	}
+	_, disposition, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition"))
+	name := disposition["filename"]
+	if unescaped, err := url.PathUnescape(name); err == nil { // WeCom percent-encodes the plain parameter too
+		name = unescaped
+	}
+	return name, io.NopCloser(bytes.NewReader(data)), nil
+}
+
+// streamBody is a frame of a stream: the whole text so far. vote is the id that a vote on it will carry.
+func streamBody(id, content, vote string, finish bool) object {
+	return object{"msgtype": "stream", "stream": withVote(object{"id": id, "content": content, "finish": finish}, vote)}
+}
+
+func markdownBody(content, vote string) object {
+	return object{"msgtype": "markdown", "markdown": withVote(object{"content": content}, vote)}
+}
+
+func withVote(message object, vote string) object {
+	if vote != "" {
+		message["feedback"] = object{"id": vote}
+	}
+	return message
+}
+
+// A stream shows drafts of one message through show, and ends with finish.
+type stream struct {
+	id     bot.MessageID
+	show   func(ctx context.Context, content string) error
+	finish func(ctx context.Context, final bot.Reply) error
+}
+
+func (s stream) ID() bot.MessageID { return s.id }
+
+func (s stream) Write(ctx context.Context, text string) error {
+	if content := escape(text); len(content) <= maxRobotText {
+		return s.show(ctx, content)
+	}
+	return nil // the final message will be split
+}
+
+func (s stream) Close(ctx context.Context, final bot.Reply) error { return s.finish(ctx, final) }

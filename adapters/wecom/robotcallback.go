@@ -1,0 +1,186 @@
+package wecom
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/silenceper/wechat/v2/util"
+
+	"deskmate/adapters/internal/wire"
+	"deskmate/bot"
+)
+
+// callbackRobot is the smart robot on a callback address.
+//
+// Here WeCom pulls. Each message is answered at once with an empty stream, which
+// WeCom then asks about, of any replica, until it is finished. The first reply
+// goes into that stream by way of a note. A second, or one that WeCom does not
+// come for, goes to the message's response URL, which takes one post.
+type callbackRobot struct {
+	*robot
+	notes wire.Notes
+}
+
+var _ interface {
+	bot.Adapter
+	bot.Webhook
+	bot.Streamer
+	bot.Updater
+	bot.Downloader
+} = (*callbackRobot)(nil)
+
+const (
+	pullWait  = 10 * time.Second // WeCom asks about once a second
+	keepDraft = time.Hour
+	keepVote  = 90 * 24 * time.Hour
+	// streamPrefix tells a vote on a stream, whose id was given before its answer had one.
+	streamPrefix = "stream-"
+)
+
+// A draft is the state of a stream.
+type draft struct {
+	Key      string // of the reply that has the stream
+	Content  string
+	Finished bool
+}
+
+func streamID(message bot.MessageID) string { return streamPrefix + digest(string(message)) }
+
+func (r *callbackRobot) Run(ctx context.Context, h bot.Host) error {
+	r.notes.Use(h)
+	<-ctx.Done()
+	return nil
+}
+
+func (r *callbackRobot) Routes(h bot.Host) map[string]http.Handler {
+	r.notes.Use(h)
+	e := envelope{r.config.Keys, r.options, "", json.Marshal, json.Unmarshal}
+	return map[string]http.Handler{"/wecom/robot": serve(e, func(request *http.Request, m robotMessage) (any, error) {
+		return r.receive(request.Context(), h, m)
+	})}
+}
+
+func (r *callbackRobot) receive(ctx context.Context, h bot.Host, m robotMessage) (reply any, err error) {
+	if m.MsgType == "stream" {
+		return r.pull(ctx, m.Stream.ID)
+	}
+	e := r.event(ctx, m, "")
+	if e.Kind == bot.Vote && strings.HasPrefix(e.Action, streamPrefix) {
+		if e.Action, err = r.notes.Get(ctx, "wecom/answer/"+e.Action); e.Action == "" {
+			return nil, err
+		}
+	}
+	if e.Kind == "" {
+		return nil, nil
+	}
+	if _, err := h.Handle(ctx, e); err != nil || e.Kind == bot.Vote {
+		return nil, err
+	}
+	return r.pull(ctx, streamID(e.Message))
+}
+
+func (r *callbackRobot) pull(ctx context.Context, id string) (any, error) {
+	d, err := r.draft(ctx, id)
+	if err == nil && d.Finished {
+		err = r.notes.Put(ctx, "wecom/pulled/"+id, d.Key, keepDraft)
+	}
+	return streamBody(id, cmp.Or(d.Content, "<think></think>"), id, d.Finished), err
+}
+
+func (r *callbackRobot) draft(ctx context.Context, id string) (d draft, err error) {
+	note, err := r.notes.Get(ctx, "wecom/draft/"+id)
+	if note != "" {
+		err = json.Unmarshal([]byte(note), &d)
+	}
+	return d, err
+}
+
+// show offers d to WeCom, unless the stream is over or another reply has it.
+func (r *callbackRobot) show(ctx context.Context, to bot.Target, d draft) error {
+	if to.Message == "" {
+		return fmt.Errorf("%w: a stream must answer a message", bot.ErrRejected)
+	}
+	id := streamID(to.Message)
+	old, err := r.draft(ctx, id)
+	switch {
+	case err != nil || old.Finished && old.Key == d.Key:
+		return err
+	case old.Finished:
+		return fmt.Errorf("%w: the stream is over", bot.ErrRejected)
+	}
+	return r.put(ctx, id, d)
+}
+
+func (r *callbackRobot) put(ctx context.Context, id string, d draft) error {
+	note, _ := json.Marshal(d)
+	return r.notes.Put(ctx, "wecom/draft/"+id, string(note), keepDraft)
+}
+
+func (r *callbackRobot) Stream(ctx context.Context, to bot.Target, first bot.Reply) (bot.Stream, error) {
+	id := bot.MessageID(first.Key)
+	s := stream{
+		id: id,
+		show: func(ctx context.Context, content string) error {
+			return r.show(ctx, to, draft{Key: first.Key, Content: content})
+		},
+		finish: func(ctx context.Context, final bot.Reply) error { return r.Update(ctx, to, id, final) },
+	}
+	return s, s.Write(ctx, first.Text)
+}
+
+// Update finishes the stream, and returns once WeCom has fetched the result.
+func (r *callbackRobot) Update(ctx context.Context, to bot.Target, message bot.MessageID, reply bot.Reply) error {
+	id, key := streamID(to.Message), string(message)
+	if err := r.show(ctx, to, draft{Key: key, Content: markdown(reply), Finished: true}); err != nil {
+		return err
+	}
+	if reply.Answer != "" {
+		if err := r.notes.Put(ctx, "wecom/answer/"+id, reply.Answer, keepVote); err != nil {
+			return err
+		}
+	}
+	for waited, pause := time.Duration(0), 10*time.Millisecond; waited < pullWait; waited, pause = waited+pause, min(2*pause, 250*time.Millisecond) {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if pulled, err := r.notes.Get(ctx, "wecom/pulled/"+id); err != nil || pulled == key {
+			return err
+		}
+	}
+	// Should WeCom ask after all, the answer must not show twice.
+	if err := r.put(ctx, id, draft{Content: reply.Lang.Text("wecom.separate"), Finished: true}); err != nil {
+		return err
+	}
+	return fmt.Errorf("%w: WeCom no longer asks for the stream", bot.ErrRejected)
+}
+
+func (r *callbackRobot) Send(ctx context.Context, to bot.Target, reply bot.Reply) (bot.MessageID, error) {
+	id := bot.MessageID(reply.Key)
+	if err := r.Update(ctx, to, id, reply); !errors.Is(err, bot.ErrRejected) {
+		return id, err
+	}
+	address := addressOf(to).ResponseURL
+	if address == "" {
+		return "", fmt.Errorf("%w: on a callback, the robot can only answer a message", bot.ErrUndeliverable)
+	}
+	body, _ := json.Marshal(markdownBody(markdown(reply), reply.Answer))
+	response, err := fetch(ctx, r.options.HTTP, http.MethodPost, address, bytes.NewReader(body))
+	if err != nil {
+		return "", fmt.Errorf("post the WeCom robot's reply: %w", err)
+	}
+	defer response.Body.Close()
+	if body, err = io.ReadAll(response.Body); err == nil {
+		err = util.DecodeWithCommonError(body, "response_url")
+	}
+	return id, lastResort(classify(err))
+}

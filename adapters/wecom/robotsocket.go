@@ -1,0 +1,153 @@
+package wecom
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"deskmate/adapters/internal/wire"
+	"deskmate/bot"
+)
+
+const socketURL = "wss://openws.work.weixin.qq.com"
+
+// socketRobot is the smart robot on its WebSocket.
+type socketRobot struct {
+	*robot
+	current atomic.Pointer[connection]
+}
+
+var _ interface {
+	bot.Adapter
+	bot.Streamer
+	bot.Updater
+	bot.Downloader
+	bot.Checker
+} = (*socketRobot)(nil)
+
+func (r *socketRobot) Run(ctx context.Context, h bot.Host) error {
+	return wire.Reconnect(ctx, h, func(up func()) error { return r.session(ctx, h, up) })
+}
+
+func (r *socketRobot) dial(ctx context.Context) (*websocket.Conn, error) {
+	socket, response, err := websocket.DefaultDialer.DialContext(ctx, cmp.Or(r.config.URL, socketURL), nil)
+	if err != nil {
+		return nil, fmt.Errorf("connect the WeCom robot: %w", err)
+	}
+	response.Body.Close()
+	return socket, nil
+}
+
+// session holds one connection. WeCom takes no acknowledgement for what it pushes, so
+// every frame that was read is stored before this returns, even while stopping.
+func (r *socketRobot) session(ctx context.Context, h bot.Host, up func()) error {
+	socket, err := r.dial(ctx)
+	if err != nil {
+		return err
+	}
+	c := open(socket)
+	defer context.AfterFunc(ctx, func() { c.close(ctx.Err()) })()
+	var evicted atomic.Bool
+	stored := make(chan struct{})
+	go func() {
+		defer close(stored)
+		for f := range c.pushed {
+			var m robotMessage
+			if err := json.Unmarshal(f.Body, &m); err != nil {
+				r.options.Logger.Warn("dropped a WeCom frame that cannot be read", "cause", err)
+			} else if m.Event.EventType == "disconnected_event" {
+				evicted.Store(true)
+				c.close(errors.New("evicted"))
+			} else {
+				r.store(context.WithoutCancel(ctx), h, m, f.Headers.ID)
+			}
+		}
+	}()
+
+	err = c.request(ctx, "aibot_subscribe", rand.Text(), object{"bot_id": r.config.BotID, "secret": string(r.config.Secret)})
+	if err == nil {
+		r.current.Store(c)
+		up()
+		err = c.keepAlive(ctx)
+		r.current.Store(nil)
+	} else if errors.Is(classify(err), bot.ErrRejected) {
+		err = wire.Final{Cause: fmt.Errorf("WeCom refused the robot; check robot.bot_id and robot.secret: %w", err)}
+	}
+	c.close(err)
+	<-stored
+	if evicted.Load() { // reconnecting at once would evict the other in turn, without end
+		return wire.Final{Cause: errors.New("another program has connected as this WeCom robot, which allows one connection")}
+	}
+	return err
+}
+
+// store tries more than once, since WeCom will not.
+func (r *socketRobot) store(ctx context.Context, h bot.Host, m robotMessage, request string) {
+	e := r.event(ctx, m, request)
+	for attempt := 1; e.Kind != ""; attempt++ {
+		_, err := h.Handle(ctx, e)
+		if err == nil {
+			return
+		}
+		if attempt == 5 {
+			r.options.Logger.Error("lost a WeCom message", "id", m.MsgID, "cause", err)
+			return
+		}
+		time.Sleep(time.Duration(attempt) * 200 * time.Millisecond)
+	}
+}
+
+func (r *socketRobot) request(ctx context.Context, command, id string, body object) error {
+	c := r.current.Load()
+	if c == nil {
+		return errors.New("the WeCom robot is not connected")
+	}
+	return classify(c.request(ctx, command, id, body))
+}
+
+// Send answers a message with a stream of one frame, whose id keeps a repeat from
+// showing twice. Its plain form needs no message to answer, and has no time limit.
+func (r *socketRobot) Send(ctx context.Context, to bot.Target, reply bot.Reply) (bot.MessageID, error) {
+	at, id := addressOf(to), bot.MessageID(cmp.Or(reply.Key, rand.Text()))
+	if at.Request != "" && !reply.Plain {
+		return id, r.Update(ctx, to, id, reply)
+	}
+	body := markdownBody(markdown(reply), reply.Answer)
+	body["chatid"], body["chat_type"] = at.Chat, 2
+	if to.Direct {
+		body["chat_type"] = 1
+	}
+	return id, lastResort(r.request(ctx, "aibot_send_msg", rand.Text(), body))
+}
+
+func (r *socketRobot) Stream(ctx context.Context, to bot.Target, first bot.Reply) (bot.Stream, error) {
+	id := bot.MessageID(first.Key + "-stream")
+	s := stream{
+		id: id,
+		show: func(ctx context.Context, content string) error {
+			return r.frame(ctx, to, id, content, first.Answer, false)
+		},
+		finish: func(ctx context.Context, final bot.Reply) error { return r.Update(ctx, to, id, final) },
+	}
+	return s, s.Write(ctx, first.Text)
+}
+
+// Update finishes a stream, within six minutes of its start. A finished one cannot change.
+func (r *socketRobot) Update(ctx context.Context, to bot.Target, id bot.MessageID, reply bot.Reply) error {
+	return r.frame(ctx, to, id, markdown(reply), reply.Answer, true)
+}
+
+func (r *socketRobot) frame(ctx context.Context, to bot.Target, id bot.MessageID, content, vote string, finish bool) error {
+	request := addressOf(to).Request
+	if request == "" {
+		return fmt.Errorf("%w: a stream must answer a message", bot.ErrRejected)
+	}
+	return r.request(ctx, "aibot_respond_msg", request, streamBody(string(id), content, vote, finish))
+}
