@@ -40,6 +40,9 @@ func inspectCommand() *cobra.Command {
 			if options.Kind, err = statedKind(options.Kind, name, data); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
+			if doc.Warning != "" {
+				cmd.PrintErrf("%s: %s\n", name, doc.Warning)
+			}
 			return printChunks(cmd.OutOrStdout(), chunk.Split(doc, options), asJSON)
 		},
 	}

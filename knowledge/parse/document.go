@@ -3,8 +3,12 @@ package parse
 // A Document is what every format is read into. Its blocks are in reading
 // order, and the levels of its headings make the tree.
 type Document struct {
-	Title  string // the top heading, else the title in the file's properties, else ""
+	Title  string // the top heading, or a web page's title, or ""
 	Blocks []Block
+	// Warning says what part of the file could not be read, if some could not.
+	Warning string
+
+	sheets bool // it is a spreadsheet: its only headings are sheets' names, and none is its title
 }
 
 // A Kind says what a Block is.
@@ -30,5 +34,6 @@ type Block struct {
 	Columns []string   // of a Table: a name for each cell of a row, or nil if it has no header
 	Rows    [][]string // of a Table
 
-	prominent bool // set wholly in bold or in larger type, as a heading typed by hand is
+	prominent bool    // set wholly in bold, as a heading typed by hand is
+	size      float64 // of its type in points, where the format tells
 }

@@ -1,7 +1,12 @@
 package parse
 
 import (
-	"context"
+	"bytes"
+	"encoding/base64"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/mail"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,7 +23,7 @@ var (
 	hiddenStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 )
 
-func readHTML(_ context.Context, data []byte) (*Document, error) {
+func readHTML(data []byte) (*Document, error) {
 	page, err := decodePage(data)
 	if err != nil {
 		return nil, err
@@ -43,6 +48,29 @@ func readHTML(_ context.Context, data []byte) (*Document, error) {
 		doc.Blocks = slices.Insert(doc.Blocks, 0, Block{Kind: Heading, Text: doc.Title})
 	}
 	return doc, nil
+}
+
+// readArchivedPage reads a page saved with its pictures as one MIME message,
+// which is also what Confluence's "Export to Word" makes.
+func readArchivedPage(data []byte) (*Document, error) {
+	message, err := mail.ReadMessage(bytes.NewReader(data))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	_, params, _ := mime.ParseMediaType(message.Header.Get("Content-Type"))
+	part, err := multipart.NewReader(message.Body, params["boundary"]).NextPart()
+	if err != nil {
+		return nil, damaged(err)
+	}
+	var body io.Reader = part
+	if strings.EqualFold(part.Header.Get("Content-Transfer-Encoding"), "base64") {
+		body = base64.NewDecoder(base64.StdEncoding, part)
+	}
+	page, err := io.ReadAll(body)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return readHTML(page)
 }
 
 // decodePage believes a declared legacy encoding unless the bytes are UTF-8, as

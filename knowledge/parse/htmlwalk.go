@@ -13,6 +13,14 @@ import (
 var download = regexp.MustCompile(`(?i)\.(pdf|docx?|dotx|xls[xm]?|xltx|pptx?|potx|csv|zip|rar|7z|od[tsp]|wps|rtf|exe|msi|dmg|pkg|apk)([?#]|$)|` +
 	`/download/|//forms\.|/forms?/|/share/base/form`)
 
+// address returns what to write after a link's text: where it leads, if that is a file or a form.
+func address(text, href string) string {
+	if !download.MatchString(href) || strings.HasSuffix(text, href) {
+		return ""
+	}
+	return " (" + href + ")"
+}
+
 // A walker turns HTML elements into blocks.
 type walker struct {
 	markdown bool // line ends in the text are the author's, and stray marks may remain
@@ -90,9 +98,7 @@ func (w *walker) element(n *html.Node) {
 		w.blocks = append(w.blocks, w.table(n)...)
 	case "a":
 		w.children(n)
-		if href := attr(n, "href"); download.MatchString(href) && !strings.HasSuffix(w.line.String(), href) {
-			w.line.WriteString(" (" + href + ")")
-		}
+		w.line.WriteString(address(w.line.String(), attr(n, "href")))
 	case "b", "strong":
 		w.bold++
 		w.children(n)
@@ -104,7 +110,7 @@ func (w *walker) element(n *html.Node) {
 	case "em":
 		w.emphasis(n)
 	case "sup": // 10<sup>3</sup> is not 103
-		if unicode.IsDigit(lastRune(w.line.String())) && unicode.IsDigit(firstRune(textOf(n))) {
+		if endsInDigit(w.line.String()) && unicode.IsDigit(firstRune(textOf(n))) {
 			w.write("^")
 		}
 		w.children(n)
@@ -181,7 +187,7 @@ func (w *walker) table(n *html.Node) []Block {
 		x := 0
 		for _, td := range find(tr, func(n *html.Node) bool { return n.Data == "td" || n.Data == "th" }) {
 			blocks := w.within(td)
-			c := cell{text: flatten(blocks), head: td.Data == "th" || tr.Parent.Data == "thead", bold: len(blocks) == 1 && blocks[0].prominent}
+			c := cell{text: flatten(blocks), head: td.Data == "th" || tr.Parent.Data == "thead", bold: allProminent(blocks)}
 			x = g.place(y, x, c, min(integer(attr(td, "rowspan"), 1), len(rows)-y), integer(attr(td, "colspan"), 1))
 		}
 	}

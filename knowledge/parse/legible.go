@@ -6,9 +6,10 @@ import (
 )
 
 // A tally counts the characters of some text, to tell writing from noise.
-type tally struct{ letters, noise int }
+type tally struct{ bytes, letters, noise int }
 
 func (t *tally) add(s string) {
+	t.bytes += len(s)
 	for _, r := range s {
 		switch {
 		case r == utf8.RuneError, unicode.IsControl(r) && !unicode.IsSpace(r), r >= 0xE000 && unicode.Is(unicode.Co, r):
@@ -21,18 +22,18 @@ func (t *tally) add(s string) {
 
 func (t tally) garbled() bool { return t.noise > 3 && t.noise*6 > t.letters }
 
-// legible refuses a document that would be indexed as nothing, or as noise.
+// legible refuses a document that would be indexed as nothing, as noise or without end.
 func legible(doc *Document) error {
 	var t tally
 	for _, b := range doc.Blocks {
 		t.add(b.Text)
-		for _, row := range b.Rows {
-			for _, value := range row {
-				t.add(value)
-			}
+		for y := 0; y < len(b.Rows) && t.bytes <= maxText; y++ {
+			t.add(b.Line(b.Rows[y]))
 		}
 	}
 	switch {
+	case t.bytes > maxText:
+		return refuse(TooLarge, "the file holds over %d MB of text; split it", maxText>>20)
 	case t.garbled():
 		return refuse(Garbled, "the text comes out as meaningless characters; export the file again from its original")
 	case t.letters == 0:

@@ -30,6 +30,8 @@ func clean(s string) string {
 func firstRune(s string) rune { r, _ := utf8.DecodeRuneInString(s); return r }
 func lastRune(s string) rune  { r, _ := utf8.DecodeLastRuneInString(s); return r }
 
+func endsInDigit(s string) bool { return unicode.IsDigit(lastRune(s)) }
+
 // wide reports whether r is of a script that is written without spaces.
 func wide(r rune) bool {
 	return r >= 0x2E80 && r <= 0x9FFF || r >= 0xF900 && r <= 0xFAFF || r >= 0xFF00 && r <= 0xFFEF || r >= 0x20000

@@ -2,7 +2,6 @@ package parse
 
 import (
 	"bytes"
-	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,7 +33,7 @@ var (
 )
 
 // readMarkdown goes by way of HTML, so that both formats, and HTML inside Markdown, share one walk.
-func readMarkdown(_ context.Context, data []byte) (*Document, error) {
+func readMarkdown(data []byte) (*Document, error) {
 	_, body, err := decodeBody(data)
 	if err != nil {
 		return nil, err

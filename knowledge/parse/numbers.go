@@ -8,6 +8,9 @@ import (
 
 // formatNumber writes a list number in one of Word's number formats.
 func formatNumber(format string, n int) string {
+	if format == "none" {
+		return ""
+	}
 	if n < 1 || n > 3999 {
 		return strconv.Itoa(n)
 	}
@@ -23,7 +26,11 @@ func formatNumber(format string, n int) string {
 	case "decimalZero":
 		return fmt.Sprintf("%02d", n)
 	case "chineseCounting", "chineseCountingThousand", "japaneseCounting", "taiwaneseCounting", "taiwaneseCountingThousand", "ideographDigital":
-		return strings.TrimPrefix(chinese(n, "零一二三四五六七八九", "十百千"), map[bool]string{true: "一"}[n >= 10 && n < 20])
+		s := chinese(n, "零一二三四五六七八九", "十百千")
+		if n >= 10 && n < 20 {
+			return strings.TrimPrefix(s, "一")
+		}
+		return s
 	case "chineseLegalSimplified", "ideographLegalTraditional":
 		return chinese(n, "零壹贰叁肆伍陆柒捌玖", "拾佰仟")
 	}

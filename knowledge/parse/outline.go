@@ -1,14 +1,38 @@
 package parse
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// Headings that are found by their wording rank below those that a format marks.
-const typedLevel = 20
+const deepestMarked = 9
+
+// typedLevel ranks a heading that was found by its look: below every marked one,
+// then by the size of its type, then by the kind of its number.
+func typedLevel(size float64, rank int) int {
+	return deepestMarked + 1 + (100-min(int(size+0.5), 100))*(len(numberings)+1) + rank
+}
+
+// bodySize returns the size of type in which most of the text is set.
+func bodySize(blocks []Block) (body float64) {
+	amount := map[float64]int{}
+	for _, b := range blocks {
+		if b.size > 0 {
+			if amount[b.size] += len(b.Text); amount[b.size] > amount[body] {
+				body = b.size
+			}
+		}
+	}
+	return body
+}
+
+// isTitle reports whether a document's plain first line names it.
+func isTitle(s string) bool {
+	return headingLike(s) && width(s) <= 60 && !endsSentence(s) && !labelStart.MatchString(s) && !opensBlock(s)
+}
 
 var (
 	division = regexp.MustCompile(`^第 ?` + numeral + ` ?(部分|分编|编|篇|章|节)`)
@@ -65,16 +89,21 @@ func outline(doc *Document) {
 			}
 		}
 	}
+	unmarked, body := marked <= 1 && !doc.sheets, bodySize(doc.Blocks)
 	for i := range doc.Blocks {
 		b := &doc.Blocks[i]
+		b.prominent = b.prominent && b.size >= body*0.9 || b.size > body*1.12
 		if b.Kind != Paragraph && (b.Kind != Item || bulletStart.MatchString(b.Text)) || b.InItem {
 			continue
 		}
-		switch rank := typedHeading(doc.Blocks, i, marked <= 1); {
-		case rank >= 0 && levels[rank] > 0:
-			b.Kind, b.Level = Heading, levels[rank]
+		switch rank := typedHeading(doc.Blocks, i, unmarked); {
 		case rank >= 0:
-			b.Kind, b.Level = Heading, typedLevel+rank
+			b.Kind, b.Level = Heading, cmp.Or(levels[rank], typedLevel(b.size, rank))
+			if rank < len(numberings) {
+				levels[rank] = b.Level
+			}
+		case i == 0 && unmarked && marked == 0 && len(doc.Blocks) > 2 && isTitle(b.Text):
+			b.Kind = Heading
 		case bulletStart.MatchString(b.Text):
 			b.Kind, b.Text = Item, "- "+bulletStart.ReplaceAllString(b.Text, "")
 		case numberStart.MatchString(b.Text):
@@ -106,7 +135,7 @@ func typedHeading(blocks []Block, i int, unmarked bool) int {
 		return rank
 	case rank == chineseSection && width(b.Text) <= 40 && numbering(next.Text) != rank:
 		return rank
-	case rank < 0 && stands && !labelStart.MatchString(b.Text) && !opensBlock(b.Text) && next.Kind != Table:
+	case rank < 0 && stands && !labelStart.MatchString(b.Text) && !opensBlock(b.Text) && (next.Kind != Table || i == 0):
 		return len(numberings)
 	}
 	return -1
@@ -135,11 +164,11 @@ func dropContents(blocks []Block) []Block {
 // every other heading, unless the format marked others at its level.
 func entitle(doc *Document) {
 	i := slices.IndexFunc(doc.Blocks, func(b Block) bool { return b.Kind == Heading })
-	if i < 0 || i > 2 || numbering(doc.Blocks[i].Text) >= 0 && doc.Blocks[i].Level > 1 {
+	if i < 0 || i > 2 || doc.sheets || numbering(doc.Blocks[i].Text) >= 0 && doc.Blocks[i].Level > 1 {
 		return
 	}
 	top := &doc.Blocks[i]
-	if top.Level >= typedLevel {
+	if top.Level > deepestMarked {
 		if i > 0 {
 			return
 		}

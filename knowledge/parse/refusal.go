@@ -25,6 +25,13 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return string(r.Cause) + ": " + r.Advice }
 
+var (
+	errPassword = refuse(Password, "the file cannot be opened without its password; save a copy without one")
+	errTimeout  = refuse(Timeout, "reading the file took too long; split it, or save it again in a plainer form")
+	errPages    = refuse(TooLarge, "the file has over %d pages; split it", maxPages)
+	errCells    = refuse(TooLarge, "a sheet spans over %d million cells; split it", maxCells/1_000_000)
+)
+
 func refuse(cause Cause, format string, args ...any) error {
 	return &Refusal{Cause: cause, Advice: fmt.Sprintf(format, args...)}
 }

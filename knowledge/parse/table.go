@@ -1,15 +1,13 @@
 package parse
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
 const (
-	maxColumns    = 1024
-	maxHeaderRows = 4
-	maxCaption    = 240 // bytes; a longer line above a table is a paragraph
+	maxColumns = 1024
+	maxCaption = 240 // bytes; a longer line above a table is a paragraph
 )
 
 // A cell is one position in a grid. A merged cell's text is in every position that it covers.
@@ -23,24 +21,36 @@ type cell struct {
 // A grid is a table as it is drawn, before its title and header are told from its rows.
 type grid [][]cell
 
-var (
-	figure = regexp.MustCompile(`^[-+−(]?[$€£¥￥]? ?\d[\d,. ]*[%)元]?$|^\d{4}[-/年]\d\d?[-/月]\d|^\d\d?/\d\d?/\d\d`)
-	year   = regexp.MustCompile(`^(19|20)\d\d$`)
-)
-
 // place puts c at the first free position of row y from x on, and returns the position after it.
 func (g *grid) place(y, x int, c cell, rows, columns int) int {
 	for y < len(*g) && x < len((*g)[y]) && (*g)[y][x].up {
 		x++
 	}
 	columns = min(max(columns, 1), maxColumns-x)
-	for dy := range max(rows, 1) {
+	g.merge(y, x, c, max(rows, 1), columns)
+	return x + columns
+}
+
+// merge makes c cover that many rows and columns from y and x.
+func (g *grid) merge(y, x int, c cell, rows, columns int) {
+	for dy := range rows {
 		for dx := range columns {
 			c.up, c.left = dy > 0, dx > 0
 			g.set(y+dy, x+dx, c)
 		}
 	}
-	return x + columns
+}
+
+// extend makes the cell at y and x a part of the one to its left, or of the one above.
+func (g grid) extend(y, x int, left, up bool) {
+	switch {
+	case up && y > 0 && x < len(g[y-1]):
+		g[y][x] = g[y-1][x]
+		g[y][x].up = true
+	case left && x > 0 && x <= len(g[y]):
+		g[y][x] = g[y][x-1]
+		g[y][x].left = true
+	}
 }
 
 func (g *grid) set(y, x int, c cell) {
@@ -76,7 +86,7 @@ func (g grid) trimmed() grid {
 	}
 	var out grid
 	for _, row := range g {
-		if !slices.ContainsFunc(filled(row), func(c cell) bool { return !c.up }) {
+		if !slices.ContainsFunc(row, func(c cell) bool { return c.text != "" && !c.left && !c.up }) {
 			continue
 		}
 		var kept []cell
@@ -96,8 +106,8 @@ func (g grid) trimmed() grid {
 // next rows name its columns, and a band across it labels the rows beneath.
 func (g grid) blocks(caption string) (blocks []Block) {
 	g = g.trimmed()
-	for len(g) > 0 && g.titled() {
-		if title := filled(g[0])[0].text; len(g[0]) > 1 && len(g) > 1 && len(caption)+len(title) <= maxCaption {
+	for len(g) > 0 && g.title() != "" {
+		if title := g.title(); len(g[0]) > 1 && len(g) > 1 && len(caption)+len(title) <= maxCaption {
 			caption = strings.TrimSpace(caption + " " + title)
 		} else {
 			blocks = append(blocks, Block{Text: title})
@@ -136,16 +146,6 @@ func (g grid) blocks(caption string) (blocks []Block) {
 	return blocks
 }
 
-// titled reports whether g's first row is a title. In a narrow table a lone
-// cell may instead be the header of its one named column.
-func (g grid) titled() bool {
-	row := g[0]
-	if len(filled(row)) != 1 {
-		return false
-	}
-	return len(row) != 2 || row[0].text != "" && (row[1].left || !row[0].head)
-}
-
 // band returns the text of a row that is one label or note across the table, or "".
 func band(row []cell) string {
 	if c := filled(row); len(c) == 1 && len(row) > 1 && row[0].text != "" && !c[0].up &&
@@ -165,57 +165,8 @@ func values(row []cell) []string {
 	return texts
 }
 
-// headerRows counts the rows that name g's columns: none in a form or a list of pairs.
-func (g grid) headerRows() int {
-	all := func(row []cell, is func(cell) bool) bool {
-		return !slices.ContainsFunc(filled(row), func(c cell) bool { return !is(c) })
-	}
-	head, bold := func(c cell) bool { return c.head }, func(c cell) bool { return c.bold }
-	named := func(c cell) bool {
-		return year.MatchString(c.text) || !figure.MatchString(c.text) && len(c.text) <= maxCaption
-	}
-	switch top := g[0]; {
-	case len(g) == 1:
-		return 0
-	case all(top, head), all(top, bold):
-	case len(top)%2 == 0 && (top[0].head || top[0].bold && g[1][0].bold) && !top[1].head && !top[1].bold,
-		strings.ContainsRune(":：", lastRune(top[0].text)),
-		len(top) == 2 && !all(top, named),
-		!all(top, named) && !slices.ContainsFunc(top[1:], func(c cell) bool { return c.text != "" && named(c) }) && top[0].text != "":
-		return 0
-	}
-	n := 1
-	for ; n < min(maxHeaderRows, len(g)-1); n++ {
-		divides, hangs := false, false
-		for x, c := range g[n] {
-			divides = divides || g[n-1][x].left && g[n-1][x].text != "" && !c.left && c.text != ""
-			hangs = hangs || c.up && c.text != ""
-		}
-		open := g[n][0].text == "" && all(g[n], named) && slices.ContainsFunc(g[n-1][1:], func(c cell) bool { return c.text == "" })
-		subheads := divides && (hangs || all(g[n], named) && (g[n][0].text == "" || all(g[n], bold) || g[n-1][1].left || !all(g[n+1], named)))
-		if marked := all(g[n], head) && band(g[n]) == ""; !marked && !subheads && !open && (!hangs || !all(g[n], named)) {
-			break
-		}
-	}
-	return n
-}
-
-// names joins header rows into one name a column, outermost first.
-func (g grid) names() []string {
-	if len(g) == 0 {
-		return nil
-	}
-	names := make([]string, len(g[0]))
-	for x := range names {
-		var parts []string
-		for _, row := range g {
-			if s := row[x].text; s != "" && !slices.Contains(parts, s) {
-				parts = append(parts, s)
-			}
-		}
-		names[x] = strings.Join(parts, " ")
-	}
-	return names
+func allProminent(blocks []Block) bool {
+	return len(blocks) > 0 && !slices.ContainsFunc(blocks, func(b Block) bool { return !b.prominent })
 }
 
 // flatten puts blocks on one line, as the text of a cell or a heading.

@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"context"
 	"regexp"
 	"strings"
 )
@@ -14,7 +13,7 @@ var (
 
 // readText reads plain text, in which headings are underlined, marked with "#",
 // or left for outline to find.
-func readText(_ context.Context, data []byte) (*Document, error) {
+func readText(data []byte) (*Document, error) {
 	_, body, err := decodeBody(data)
 	if err != nil {
 		return nil, err

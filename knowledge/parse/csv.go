@@ -1,0 +1,131 @@
+package parse
+
+import (
+	"encoding/csv"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	separatorLine = regexp.MustCompile(`(?i)^"?sep=(.)"?[,;\t ]*\n`)
+	forcedText    = regexp.MustCompile(`^="(.*)"$`) // how exports keep Excel from dropping leading zeros
+)
+
+// Rows returns the cells of a CSV or TSV file, or of a workbook's first visible
+// sheet. Cells are trimmed, and a merged cell's value is in each cell that it covers.
+func Rows(name string, data []byte) ([][]string, error) {
+	f, err := identify(name, data)
+	switch {
+	case err != nil:
+		return nil, err
+	case f == "csv":
+		return records(data)
+	case f != "xlsx":
+		return nil, refuse(Unsupported, "this is not a table that can be read; save it as .xlsx or .csv")
+	}
+	book, sheets, err := openWorkbook(data)
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	if len(sheets) == 0 {
+		return nil, refuse(Empty, "every sheet is hidden; unhide one")
+	}
+	g, err := sheetCells(book, sheets[0])
+	rows := make([][]string, len(g))
+	for y, row := range g {
+		for _, c := range row {
+			rows[y] = append(rows[y], c.text)
+		}
+	}
+	return rows, err
+}
+
+func readCSV(data []byte) (*Document, error) {
+	rows, err := records(data)
+	if err != nil {
+		return nil, err
+	}
+	g, err := gridOf(rows)
+	if err != nil {
+		return nil, err
+	}
+	return &Document{Blocks: g.sheet(), sheets: true}, nil
+}
+
+func records(data []byte) ([][]string, error) {
+	s, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	s = strings.TrimRight(s, "\x00\x1a")
+	var comma rune
+	if m := separatorLine.FindStringSubmatch(s); m != nil {
+		comma, s = firstRune(m[1]), s[len(m[0]):]
+	} else {
+		comma = separator(s[:min(len(s), 64<<10)])
+	}
+	rows, err := split(s, comma)
+	if err != nil {
+		return nil, refuse(Damaged, "%v; close the quotation mark, or save the file again as CSV", err)
+	}
+	for _, row := range rows {
+		for x, value := range row {
+			if row[x] = strings.TrimSpace(value); strings.HasPrefix(row[x], `="`) {
+				row[x] = forcedText.ReplaceAllString(row[x], "$1")
+			}
+		}
+	}
+	return rows, nil
+}
+
+// split forgives a quotation mark inside a value, as in 27" monitor, but not one
+// that is left open and would swallow the rows after it.
+func split(s string, comma rune) ([][]string, error) {
+	read := func(lazy bool) ([][]string, error) {
+		r := csv.NewReader(strings.NewReader(s))
+		r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = comma, -1, lazy, comma != '\t'
+		return r.ReadAll()
+	}
+	rows, strict := read(false)
+	if strict == nil {
+		return rows, nil
+	}
+	// A lazy reader would take a space after a closing quotation mark for more of the value.
+	s = regexp.MustCompile(`" +(\n|$|`+regexp.QuoteMeta(string(comma))+`)`).ReplaceAllString(s, `"$1`)
+	if rows, strict = read(false); strict == nil {
+		return rows, nil
+	}
+	rows, err := read(true)
+	if errors.Is(strict, csv.ErrQuote) && slices.ContainsFunc(rows, func(row []string) bool {
+		return slices.ContainsFunc(row, func(value string) bool { return strings.Contains(value, "\n") && strings.ContainsRune(value, comma) })
+	}) {
+		return rows, strict
+	}
+	return rows, err
+}
+
+// separator returns the character that cuts the most lines into the same number of fields.
+func separator(sample string) rune {
+	best, most := ',', 0.0
+	for _, comma := range "\t;,|，；" {
+		r := csv.NewReader(strings.NewReader(sample))
+		r.Comma, r.FieldsPerRecord, r.LazyQuotes = comma, -1, true
+		rows, _ := r.ReadAll()
+		lines := map[int]float64{}
+		for _, row := range rows {
+			if n := len(row); n > 1 {
+				lines[n] += 1 - 0.2/float64(n) // more fields break a tie
+				if lines[n] > most {
+					best, most = comma, lines[n]
+				}
+			}
+		}
+		if comma == '|' && most > float64(len(rows))/3 {
+			break // wide punctuation is a separator only when nothing else is
+		}
+	}
+	return best
+}

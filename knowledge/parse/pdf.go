@@ -1,0 +1,100 @@
+package parse
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"deskmate/knowledge/parse/pdfpage"
+)
+
+// readPDF rebuilds a document from where its words are printed: lines, less those
+// that run on every page; then ruled tables, columns, unruled tables and paragraphs.
+func readPDF(data []byte, progress func()) (*Document, error) {
+	if err := pdfpage.Start(); err != nil {
+		return nil, fmt.Errorf("start the PDF reader: %w", err)
+	}
+	file, err := pdfpage.Open(data)
+	if errors.Is(err, pdfpage.ErrPassword) {
+		return nil, errPassword
+	} else if err != nil {
+		return nil, damaged(err)
+	}
+	defer file.Close()
+	if file.Pages > maxPages {
+		return nil, errPages
+	}
+	pages, unread, cause := make([]pdfpage.Page, file.Pages), []int{}, error(nil)
+	for i := range pages {
+		if pages[i], err = readPage(file, i); err != nil {
+			unread, cause = append(unread, i+1), err
+		}
+		progress()
+	}
+	if 2*len(unread) > len(pages) && (len(unread) == len(pages) || countWords(pages) < 20*len(pages)) {
+		return nil, cause
+	}
+	doc := &Document{Blocks: layOut(pages)}
+	if len(unread) > 0 {
+		doc.Warning = fmt.Sprintf("%d of %d pages were not read, from page %d (%v)", len(unread), len(pages), unread[0], cause)
+	}
+	if len(doc.Blocks) == 0 && slices.ContainsFunc(pages, func(p pdfpage.Page) bool { return p.Pictured }) {
+		return nil, refuse(NoTextLayer, "the pages are pictures in which Tesseract finds no text; scan them again upright, or install its data for their language")
+	}
+	return doc, nil
+}
+
+func countWords(pages []pdfpage.Page) (n int) {
+	for _, p := range pages {
+		n += len(p.Words)
+	}
+	return n
+}
+
+// readPage turns to the page's picture if its text is noise, or is no more than a scanner's stamp.
+func readPage(file *pdfpage.File, i int) (pdfpage.Page, error) {
+	const stamp = 30 // letters
+	page, err := file.Page(i)
+	if err != nil {
+		return pdfpage.Page{}, damaged(err)
+	}
+	var t tally
+	for _, w := range page.Words {
+		if !bulletStart.MatchString(w.Text[:min(len(w.Text), 3)]) || len(w.Text) > 3 {
+			t.add(w.Text)
+		}
+	}
+	margins := !slices.ContainsFunc(page.Words, func(w pdfpage.Word) bool { return !inMargin(w.Base, page.Height) })
+	if !t.garbled() && (!page.Pictured || !margins || t.letters > stamp) {
+		return page, nil
+	}
+	scan, err := file.Recognise(i)
+	switch {
+	case t.garbled() && len(scan.Words) == 0:
+		return pdfpage.Page{}, refuse(Garbled, "the fonts do not say which characters they show; export the PDF again, or install Tesseract to read it as a scan")
+	case errors.Is(err, pdfpage.ErrNoTesseract):
+		return page, refuse(NoTextLayer, "the pages are scanned pictures; install Tesseract (with chi_sim for Chinese), or use the original file")
+	case err != nil || len(scan.Words) == 0:
+		return page, err
+	}
+	return scan, nil
+}
+
+func layOut(pages []pdfpage.Page) []Block {
+	lines := make([][]line, len(pages))
+	for i, p := range pages {
+		lines[i] = linesOf(slices.DeleteFunc(slices.Clone(p.Words), func(w pdfpage.Word) bool { return w.Sideways }))
+	}
+	var text flow
+	text.measure(lines)
+	for i, body := range bodies(pages, lines, text.size) {
+		words := slices.DeleteFunc(pages[i].Words, func(w pdfpage.Word) bool { return w.Base <= body.from || w.Base >= body.to })
+		tables, words := ruledTables(pages[i].Rules, words)
+		words = slices.DeleteFunc(words, func(w pdfpage.Word) bool { return w.Sideways })
+		for _, column := range columns(withTables(linesOf(words), tables)) {
+			text.column(i+1, unruledTables(column, pages[i].Rules))
+		}
+	}
+	text.flush()
+	return text.blocks
+}

@@ -1,0 +1,126 @@
+// Package pdfpage says what is printed where on the pages of a PDF: words and
+// ruling lines. What they mean (columns, tables, headings) is for its caller.
+//
+// PDFium runs as WebAssembly with no file system and bounded memory, in a fresh
+// instance for each file. It is compiled on first use, and the result is cached
+// in the user's cache folder. A call into it cannot be interrupted, so callers
+// run this package in a process that they can kill.
+package pdfpage
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"github.com/klippa-app/go-pdfium"
+	pdferrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// ErrPassword reports a file that cannot be opened without one.
+var ErrPassword = pdferrors.ErrPassword
+
+// A Word is a run of characters in one type with no gap in it. Distances are in
+// points from the top left corner of the page, held so that most of its text is upright.
+type Word struct {
+	Text              string
+	Left, Right, Base float64
+	Size              float64
+	Bold, Italic      bool
+	Spaced            bool // a space comes before it
+	Sideways          bool // it runs up or down the page, and Base is its middle
+}
+
+// A Rule is a horizontal or vertical line.
+type Rule struct{ Left, Top, Right, Bottom float64 }
+
+// A Page is what is printed on one page.
+type Page struct {
+	Height   float64
+	Words    []Word
+	Rules    []Rule
+	Pictured bool // it has an image, or so many shapes that they may be letters
+}
+
+var engine = sync.OnceValues(func() (pdfium.Pool, error) {
+	const memoryPages = 1 << 14 // 1 GiB
+	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(memoryPages).WithDebugInfoEnabled(false).
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
+	if dir, err := os.UserCacheDir(); err == nil {
+		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(dir, "deskmate", "wasm")); err == nil {
+			config = config.WithCompilationCache(cache)
+		}
+	}
+	return webassembly.Init(webassembly.Config{
+		Context:  experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)),
+		MaxTotal: -1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
+		FSConfig: wazero.NewFSConfig(), // the default would mount the whole disk
+	})
+})
+
+// Start loads PDFium. Open does so too; an error from Start is no file's fault.
+func Start() error {
+	_, err := engine()
+	return err
+}
+
+// A File is an open PDF.
+type File struct {
+	Pages int
+
+	pdf      pdfium.Pdfium
+	document references.FPDF_DOCUMENT
+	styles   map[string][2]bool // bold and italic, by font name
+}
+
+// Open opens a PDF. The caller must close it.
+func Open(data []byte) (*File, error) {
+	pool, err := engine()
+	if err != nil {
+		return nil, err
+	}
+	pdf, err := pool.GetInstanceWithContext(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	opened, err := pdf.OpenDocument(&requests.OpenDocument{File: &data})
+	if err != nil {
+		return nil, errors.Join(err, pdf.Close())
+	}
+	count, err := pdf.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil {
+		return nil, errors.Join(err, pdf.Close())
+	}
+	return &File{Pages: count.PageCount, pdf: pdf, document: opened.Document, styles: map[string][2]bool{}}, nil
+}
+
+// Close frees the file's instance of PDFium.
+func (f *File) Close() error { return f.pdf.Close() }
+
+func (f *File) page(index int) requests.Page {
+	return requests.Page{ByIndex: &requests.PageByIndex{Document: f.document, Index: index}}
+}
+
+// Page reads the text layer of a page, counted from 0.
+func (f *File) Page(index int) (Page, error) {
+	runs, err := f.runs(f.page(index))
+	if err != nil {
+		return Page{}, err
+	}
+	bounds, err := f.pdf.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: f.page(index)})
+	if err != nil {
+		return Page{}, err
+	}
+	view := upright(runs, boxOf(bounds.Rect))
+	page := Page{Height: view.height, Words: view.words(runs)}
+	return page, f.drawings(f.page(index), view, &page)
+}

@@ -1,0 +1,68 @@
+package pdfpage
+
+import (
+	"math"
+	"slices"
+
+	"github.com/klippa-app/go-pdfium/structs"
+)
+
+// A box is a rectangle in PDF's own space, where y grows upwards.
+type box struct{ x0, y0, x1, y1 float64 }
+
+func boxOf(r structs.FPDF_FS_RECTF) box {
+	return box{float64(min(r.Left, r.Right)), float64(min(r.Bottom, r.Top)), float64(max(r.Left, r.Right)), float64(max(r.Bottom, r.Top))}
+}
+
+// A view turns PDF's space into that of a reader who holds the page upright.
+type view struct {
+	turns         int // quarter turns anticlockwise of the text
+	corner        Rule
+	width, height float64
+}
+
+func upright(runs []run, page box) view {
+	var amount [4]int
+	for _, r := range runs {
+		if r.turns >= 0 {
+			amount[r.turns] += len(r.text)
+		}
+	}
+	v := view{turns: slices.Index(amount[:], slices.Max(amount[:]))}
+	v.corner = v.place(page)
+	v.width, v.height = v.corner.Right-v.corner.Left, v.corner.Bottom-v.corner.Top
+	return v
+}
+
+func (v view) place(b box) Rule {
+	for range v.turns {
+		b = box{b.y0, -b.x1, b.y1, -b.x0}
+	}
+	return Rule{Left: b.x0 - v.corner.Left, Right: b.x1 - v.corner.Left, Top: -b.y1 - v.corner.Top, Bottom: -b.y0 - v.corner.Top}
+}
+
+// words leaves out what is off the page, and slanted text, which is a watermark or a stamp.
+func (v view) words(runs []run) (words []Word) {
+	for _, r := range runs {
+		at := v.place(r.box)
+		if r.turns < 0 || at.Right < 0 || at.Left > v.width || at.Bottom < 0 || at.Top > v.height {
+			continue
+		}
+		w := Word{
+			Text: string(r.text), Left: at.Left, Right: at.Right, Base: v.place(r.origin).Top,
+			Size: math.Round(r.size*2) / 2, Bold: r.bold, Italic: r.italic, Spaced: r.spaced,
+		}
+		if w.Size < 1 {
+			w.Size = max(1, math.Round(at.Bottom-at.Top))
+		}
+		if r.turns != v.turns {
+			w.Sideways, w.Base = true, (at.Top+at.Bottom)/2
+		}
+		words = append(words, w)
+	}
+	return words
+}
+
+func (b box) union(c box) box {
+	return box{min(b.x0, c.x0), min(b.y0, c.y0), max(b.x1, c.x1), max(b.y1, c.y1)}
+}

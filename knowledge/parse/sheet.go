@@ -1,0 +1,85 @@
+package parse
+
+import "slices"
+
+func gridOf(rows [][]string) (grid, error) {
+	g, columns := make(grid, len(rows)), 0
+	for y, row := range rows {
+		if columns = max(columns, len(row)); columns*y > maxCells {
+			return nil, errCells
+		}
+		g[y] = make([]cell, len(row))
+		for x, value := range row {
+			g[y][x].text = clean(value)
+		}
+	}
+	return g, nil
+}
+
+// sheet reads a grid that may hold several tables, above or beside each other.
+// An empty row or column may as well be a gap inside one table, so it parts two
+// only where what follows it has a header of its own.
+func (g grid) sheet() (blocks []Block) {
+	var table grid
+	for len(g) > 0 {
+		end := slices.IndexFunc(g, blank)
+		if end < 0 {
+			end = len(g)
+		}
+		if end > 0 && table.endsBefore(g[:end]) {
+			blocks, table = append(blocks, table.sideBySide()...), nil
+		}
+		table, g = append(table, g[:end]...), g[min(end+1, len(g)):]
+	}
+	return append(blocks, table.sideBySide()...)
+}
+
+func blank(row []cell) bool { return len(filled(row)) == 0 }
+
+func hasCells(row []cell) bool { return len(filled(row)) > 1 }
+
+// endsBefore reports whether the rows after a gap are not more rows of g.
+func (g grid) endsBefore(next grid) bool {
+	first, top := slices.IndexFunc(g, hasCells), slices.IndexFunc(next, hasCells)
+	if first < 0 || first == len(g)-1 || top < 0 || top == len(next)-1 || !every(next[top], named) {
+		return false
+	}
+	last, header, below := g[len(g)-1], next[top], next[top+1]
+	if every(header, isBold) && !every(below, isBold) {
+		return true
+	}
+	for x, c := range header {
+		figures := func(row []cell) bool { return x < len(row) && figure.MatchString(row[x].text) }
+		empty := func(row []cell) bool { return x >= len(row) || row[x].text == "" }
+		if c.text != "" && (empty(g[first]) && empty(last) || figures(below) && !figures(header) && width(c.text) > 3 && (figures(last) || top > 0)) {
+			return true
+		}
+	}
+	return top > 0 && len(filled(header)) != len(filled(g[first])) && len(filled(header)) == len(filled(below))
+}
+
+// sideBySide parts g at an empty column if the two sides are tables that start or end on different rows.
+func (g grid) sideBySide() []Block {
+	columns := 0
+	for _, row := range g {
+		columns = max(columns, len(row))
+	}
+	for x := 2; x < min(columns-2, 100); x++ {
+		if slices.ContainsFunc(g, func(row []cell) bool { return x < len(row) && row[x].text != "" }) {
+			continue
+		}
+		var left, right grid
+		for _, row := range g {
+			left, right = append(left, row[:min(x, len(row))]), append(right, row[min(x, len(row)):])
+		}
+		top, topRight := slices.IndexFunc(left, hasCells), slices.IndexFunc(right, hasCells)
+		if top < 0 || topRight < 0 {
+			continue
+		}
+		if top != topRight && every(left[top], named) && every(right[topRight], named) && top < topRight ||
+			blank(left[len(g)-1]) != blank(right[len(g)-1]) || filled(left[top])[0].text == filled(right[topRight])[0].text {
+			return append(left.sheet(), right.sheet()...)
+		}
+	}
+	return g.blocks("")
+}

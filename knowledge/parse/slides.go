@@ -1,0 +1,154 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+)
+
+// readSlides gives each slide that is shown as a section, with its speaker notes last.
+func readSlides(data []byte) (*Document, error) {
+	file, err := openOffice(data)
+	if err != nil {
+		return nil, err
+	}
+	name, root := file.main()
+	parts, slides, doc := file.links(name), root.at("sldIdLst").kids(), &Document{}
+	if len(slides) > maxPages {
+		return nil, errPages
+	}
+	for i, id := range slides {
+		slide := file.part(parts[id.attr("id")])
+		if show := slide.attr("show"); show != "" && !truth(show) {
+			continue
+		}
+		r := slideReader{officeFile: file, targets: file.links(parts[id.attr("id")])}
+		r.shapes(slide.at("cSld", "spTree"))
+		for _, shape := range file.part(r.targets["notesSlide"]).all("sp") {
+			if shape.at("nvSpPr", "nvPr", "ph").attr("type") == "body" {
+				r.blocks = append(r.blocks, drawnText(shape, false)...)
+			}
+		}
+		heading := Block{Kind: Heading, Level: 1, Text: r.title}
+		switch {
+		case r.title == "" && len(r.blocks) == 0:
+			continue
+		case r.title == "" && r.blocks[0].Kind == Paragraph && headingLike(r.blocks[0].Text):
+			heading.Text = r.blocks[0].Text
+		case r.title == "":
+			heading.Text = "Slide " + strconv.Itoa(i+1)
+		case len(r.blocks) == 0:
+			r.blocks = []Block{{Text: r.title}}
+		}
+		if i == 0 && r.cover {
+			heading.Level = 0
+		}
+		doc.Blocks = append(doc.Blocks, onPage(i+1, slices.Insert(r.blocks, 0, heading))...)
+	}
+	return doc, file.err
+}
+
+func onPage(page int, blocks []Block) []Block {
+	for i := range blocks {
+		blocks[i].Page = page
+	}
+	return blocks
+}
+
+type slideReader struct {
+	*officeFile
+	targets map[string]string
+	title   string
+	cover   bool // the title is that of a title slide
+	blocks  []Block
+}
+
+func (r *slideReader) shapes(parent *node) {
+	for _, n := range parent.kids() {
+		if len(n.children) > 0 && truth(n.children[0].at("cNvPr").attr("hidden")) {
+			continue
+		}
+		switch n.name {
+		case "Fallback":
+		case "sp":
+			placeholder := n.at("nvSpPr", "nvPr", "ph")
+			switch role := placeholder.attr("type"); {
+			case role == "sldNum", role == "ftr", role == "hdr", role == "dt":
+			case (role == "title" || role == "ctrTitle") && r.title == "":
+				r.title, r.cover = flatten(drawnText(n, false)), role == "ctrTitle"
+			default:
+				r.blocks = append(r.blocks, drawnText(n, placeholder != nil && role != "subTitle" && len(n.all("p")) > 1)...)
+			}
+		case "tbl":
+			r.blocks = append(r.blocks, drawnTable(n)...)
+		case "relIds":
+			r.blocks = append(r.blocks, diagram(r.part(r.targets[n.attr("dm")]))...)
+		case "chart":
+			r.blocks = append(r.blocks, chart(r.part(r.targets[n.attr("id")]).at("chart"))...)
+		default:
+			r.shapes(n)
+		}
+	}
+}
+
+// drawnText returns the paragraphs of a shape; bulleted is what they are unless they say otherwise.
+func drawnText(shape *node, bulleted bool) (blocks []Block) {
+	var counts [listDepth]int
+	for _, p := range shape.all("p") {
+		var lines []string
+		line := ""
+		for _, run := range p.children {
+			if t := run.at("t"); t != nil && cmp.Or(run.at("rPr").attr("strike"), "noStrike") == "noStrike" {
+				line += t.text
+			} else if run.name == "br" {
+				lines, line = append(lines, clean(line)), ""
+			}
+		}
+		b, style := Block{Text: joinLines(append(lines, clean(line)))}, p.at("pPr")
+		depth := depthOf(style.attr("lvl"))
+		switch numbered := style.at("buAutoNum"); {
+		case b.Text == "":
+			continue
+		case numbered != nil:
+			clear(counts[depth+1:])
+			b.Kind, b.Text = Item, strconv.Itoa(integer(numbered.attr("startAt"), 1)+counts[depth])+". "+b.Text
+			counts[depth]++
+		case style.at("buChar") != nil, bulleted && style.at("buNone") == nil && !opensBlock(b.Text):
+			b.Kind, b.Text = Item, "- "+b.Text
+		}
+		blocks = append(blocks, b)
+	}
+	return blocks
+}
+
+func drawnTable(table *node) []Block {
+	var g grid
+	for y, tr := range table.all("tr") {
+		for x, tc := range tr.all("tc") {
+			g.set(y, x, cell{text: flatten(drawnText(tc, false)), head: y == 0 && truth(table.at("tblPr").attr("firstRow"))})
+			g.extend(y, x, truth(tc.attr("hMerge")), truth(tc.attr("vMerge")))
+		}
+	}
+	return g.blocks("")
+}
+
+// diagram returns the text of a SmartArt graphic as a list.
+func diagram(data *node) []Block { return drawnText(data.at("ptLst"), true) }
+
+// chart returns the figures behind a chart as a table, a column for each series.
+func chart(chart *node) []Block {
+	var g grid
+	for x, series := range chart.all("ser") {
+		for column, name := range map[int]string{0: "cat", x + 1: "val"} {
+			for _, point := range series.at(name).all("pt") {
+				if y, v := integer(point.attr("idx"), -1), point.at("v"); y >= 0 && y < maxPages && v != nil {
+					g.set(y+1, column, cell{text: clean(v.text)})
+				}
+			}
+		}
+		for _, name := range series.at("tx").all("v") {
+			g.set(0, x+1, cell{text: clean(name.text), head: true})
+		}
+	}
+	return g.blocks(flatten(drawnText(chart.at("title"), false)))
+}

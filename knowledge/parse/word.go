@@ -1,0 +1,164 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A wordReader reads a Word document as it would print with every change accepted.
+type wordReader struct {
+	*officeFile
+	targets map[string]string
+	styles  wordStyles
+	lists   map[string]*wordList
+	notes   map[string]*node // by the name and id of the element that refers to each
+}
+
+func readWord(data []byte) (*Document, error) {
+	file, err := openOffice(data)
+	if err != nil {
+		return nil, err
+	}
+	name, root := file.main()
+	r := wordReader{officeFile: file, targets: file.links(name), notes: map[string]*node{}}
+	r.styles, r.lists = readStyles(file.part(r.targets["styles"])), readLists(file.part(r.targets["numbering"]))
+	for _, kind := range []string{"footnote", "endnote"} {
+		for _, note := range file.part(r.targets[kind+"s"]).all(kind) {
+			r.notes[kind+"Reference"+note.attr("id")] = note
+		}
+	}
+	blocks := r.blocks(root.at("body"))
+	if file.err == nil && len(blocks) == 0 && len(root.all("blip")) > 0 {
+		return nil, refuse(NoTextLayer, "the document holds only pictures; save it as PDF, which Tesseract can read, or type its text")
+	}
+	return &Document{Blocks: blocks}, file.err
+}
+
+// discarded lists the elements whose text a reader does not see, or would see twice.
+var discarded = []string{"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
+
+func (r *wordReader) blocks(parent *node) (blocks []Block) {
+	for _, n := range parent.kids() {
+		switch {
+		case n.name == "p":
+			blocks = append(blocks, r.paragraph(n)...)
+		case n.name == "tbl":
+			blocks = append(blocks, r.table(n)...)
+		case !slices.Contains(discarded, n.name):
+			blocks = append(blocks, r.blocks(n)...)
+		}
+	}
+	return blocks
+}
+
+// A wordLine gathers the runs of one paragraph.
+type wordLine struct {
+	style string
+	text  strings.Builder
+	plain bool    // some of it is not bold
+	size  int     // of its smallest type, in half points
+	after []Block // its text boxes and notes
+}
+
+func (r *wordReader) paragraph(p *node) (blocks []Block) {
+	line := wordLine{style: cmp.Or(p.val("pPr", "pStyle"), r.styles.normal)}
+	if name := r.styles.name(line.style); strings.HasPrefix(name, "toc") || name == "tableoffigures" {
+		return nil
+	}
+	r.runs(p, &line)
+	text, number, depth := strings.TrimSpace(line.text.String()), "", 0
+	gone := text == "" && (p.at("pPr", "rPr", "del") != nil || p.at("pPr", "rPr", "moveFrom") != nil || p.at("pPr", "rPr", "vanish").on())
+	if list := r.lists[r.styles.ofParagraph(p, line.style, "numPr", "numId").val()]; list != nil && !gone {
+		depth = depthOf(r.styles.ofParagraph(p, line.style, "numPr", "ilvl").val())
+		number = clean(list.next(depth))
+	}
+	level := r.styles.headingLevel(p, line.style)
+	switch whole := clean(text); {
+	case text == "":
+	case level >= 0 && len(whole) <= 240 && !strings.ContainsRune("。；;", lastRune(whole)):
+		blocks = []Block{{Kind: Heading, Level: level, Text: clean(strings.TrimPrefix(number, "-") + " " + whole)}}
+	default:
+		for part := range strings.Lines(number + " " + text) {
+			b := Block{Text: clean(part), InItem: number != "", prominent: !line.plain, size: float64(line.size) / 2}
+			if len(blocks) == 0 && number != "" {
+				if b.InItem = depth > 0 && !clauseStart.MatchString(b.Text) && !b.prominent; !clauseStart.MatchString(b.Text) {
+					b.Kind = Item
+				}
+			}
+			if b.Text != "" {
+				blocks = append(blocks, b)
+			}
+		}
+	}
+	return append(blocks, line.after...)
+}
+
+var wordCharacters = map[string]string{"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
+// symbols are the Wingdings that carry meaning in a form.
+var symbols = map[string]string{"F0FC": "✓", "F0FB": "✗", "F0FE": "☑", "F052": "☑", "F0A8": "☐", "F0A3": "☐", "00FE": "☑", "0052": "☑", "00A8": "☐", "00A3": "☐"}
+
+func (r *wordReader) runs(parent *node, line *wordLine) {
+	for _, n := range parent.kids() {
+		has := func(name string) bool { return r.styles.ofRun(n, line.style, name).on() }
+		switch {
+		case slices.Contains(discarded, n.name), n.name == "r" && (has("vanish") || has("strike") || has("dstrike")):
+		case n.name == "t":
+			if n.text != "" && strings.ContainsAny(n.text[:1], "0123456789") && parent.val("rPr", "vertAlign") == "superscript" && endsInDigit(line.text.String()) {
+				line.text.WriteByte('^')
+			}
+			line.text.WriteString(strings.ReplaceAll(n.text, "\n", " "))
+			if strings.TrimSpace(n.text) != "" {
+				size := integer(r.styles.ofRun(parent, line.style, "sz").val(), 20)
+				line.plain, line.size = line.plain || !r.styles.ofRun(parent, line.style, "b").on(), min(size, cmp.Or(line.size, size))
+			}
+		case n.name == "sym":
+			line.text.WriteString(symbols[strings.ToUpper(n.attr("char"))])
+		case n.name == "txbxContent":
+			line.after = append(line.after, r.blocks(n)...)
+		case n.name == "relIds":
+			line.after = append(line.after, diagram(r.part(r.targets[n.attr("dm")]))...)
+		case strings.HasSuffix(n.name, "noteReference"):
+			note := r.notes[n.name+n.attr("id")]
+			delete(r.notes, n.name+n.attr("id"))
+			if text := flatten(r.blocks(note)); text != "" {
+				line.after = append(line.after, Block{Text: "(" + text + ")", InItem: true})
+			}
+		default:
+			line.text.WriteString(wordCharacters[n.name])
+			if r.runs(n, line); n.name == "hyperlink" {
+				line.text.WriteString(address(line.text.String(), r.targets[n.attr("id")]))
+			}
+		}
+	}
+}
+
+func (r *wordReader) table(table *node) []Block {
+	var g grid
+	var contents []Block
+	for _, tr := range table.all("tr") {
+		if tr.at("trPr", "del") != nil {
+			continue
+		}
+		y, x := len(g), min(max(integer(tr.val("trPr", "gridBefore"), 0), 0), maxColumns)
+		g = append(g, nil)
+		for _, tc := range tr.all("tc") {
+			blocks := r.blocks(tc)
+			contents = append(contents, blocks...)
+			c := cell{text: flatten(blocks), head: y < maxHeaderRows && tr.at("trPr", "tblHeader").on(), bold: allProminent(blocks)}
+			for dx := range min(max(integer(tc.val("tcPr", "gridSpan"), 1), 1), maxColumns) {
+				continues := func(name string) bool { return tc.at("tcPr", name) != nil && tc.val("tcPr", name) != "restart" }
+				c.left = dx > 0
+				if g.set(y, x, c); c.text == "" {
+					g.extend(y, x, continues("hMerge"), continues("vMerge"))
+				}
+				x++
+			}
+		}
+	}
+	if len(g) == 1 && len(filled(g[0])) == 1 || !slices.ContainsFunc(g, func(row []cell) bool { return len(row) > 1 }) {
+		return contents // a frame around text
+	}
+	return g.blocks("")
+}

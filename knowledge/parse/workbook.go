@@ -1,0 +1,126 @@
+package parse
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// Up to this many cells, a sheet's styles and uncalculated formulas are looked up one by one.
+const smallSheet = 100_000
+
+func openWorkbook(data []byte) (book *excelize.File, visible []string, err error) {
+	if _, err := openOffice(data); err != nil {
+		return nil, nil, err
+	}
+	book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{
+		ShortDatePattern: "yyyy-mm-dd", LongTimePattern: "hh:mm:ss", CultureInfo: excelize.CultureNameZhCN,
+		UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked, // the same, so that nothing is unpacked to disk
+	})
+	if err != nil {
+		return nil, nil, damaged(err)
+	}
+	return book, slices.DeleteFunc(book.GetSheetList(), func(sheet string) bool {
+		shown, _ := book.GetSheetVisible(sheet)
+		return !shown
+	}), nil
+}
+
+// readWorkbook gives each visible sheet as a section, with its values as they are displayed.
+func readWorkbook(data []byte) (*Document, error) {
+	book, sheets, err := openWorkbook(data)
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	doc := &Document{sheets: true}
+	for _, sheet := range sheets {
+		g, err := sheetCells(book, sheet)
+		if err != nil {
+			return nil, err
+		}
+		if blocks := withoutHidden(book, sheet, g).sheet(); len(blocks) > 0 {
+			doc.Blocks = append(append(doc.Blocks, Block{Kind: Heading, Level: 2, Text: clean(sheet)}), blocks...)
+		}
+	}
+	return doc, nil
+}
+
+func sheetCells(book *excelize.File, sheet string) (grid, error) {
+	rows, err := book.GetRows(sheet)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	g, err := gridOf(rows)
+	if err != nil || len(g) == 0 {
+		return nil, err
+	}
+	columns := len(slices.MaxFunc(rows, func(a, b []string) int { return len(a) - len(b) }))
+	if len(g)*columns <= smallSheet {
+		lookUpCells(book, sheet, g)
+	}
+	merges, _ := book.GetMergeCells(sheet, true)
+	for _, m := range merges {
+		left, top, _ := excelize.CellNameToCoordinates(m.GetStartAxis())
+		right, bottom, _ := excelize.CellNameToCoordinates(m.GetEndAxis())
+		if top >= 1 && top <= len(g) && left >= 1 && left <= len(g[top-1]) {
+			g.merge(top-1, left-1, g[top-1][left-1], min(bottom, len(g))-top+1, min(right, columns)-left+1)
+		}
+	}
+	return g, nil
+}
+
+// lookUpCells notes which cells are bold, and works out the formulas that were saved with no result.
+func lookUpCells(book *excelize.File, sheet string, g grid) {
+	fonts := map[int]excelize.Font{}
+	for y, row := range g {
+		for x := range row {
+			name, _ := excelize.CoordinatesToCellName(x+1, y+1)
+			if row[x].text == "" {
+				if formula, _ := book.GetCellFormula(sheet, name); formula == "" {
+					continue
+				}
+				if value, err := book.CalcCellValue(sheet, name); err == nil {
+					row[x].text = clean(value)
+				}
+			}
+			id, _ := book.GetCellStyle(sheet, name)
+			if _, known := fonts[id]; !known {
+				fonts[id] = excelize.Font{}
+				if style, err := book.GetStyle(id); err == nil && style.Font != nil {
+					fonts[id] = *style.Font
+				}
+			}
+			row[x].bold = fonts[id].Bold
+		}
+	}
+}
+
+// withoutHidden removes the columns and rows that were hidden. Rows that are only
+// filtered out, or folded into a group, are still part of the table.
+func withoutHidden(book *excelize.File, sheet string, g grid) (shown grid) {
+	tables, _ := book.GetTables(sheet)
+	filtered := len(tables) > 0 || slices.ContainsFunc(book.GetDefinedName(), func(n excelize.DefinedName) bool {
+		return n.Scope == sheet && strings.HasSuffix(n.Name, "_FilterDatabase")
+	})
+	var hidden []bool
+	for y, row := range g {
+		for x := range row {
+			if x == len(hidden) {
+				name, _ := excelize.ColumnNumberToName(x + 1)
+				visible, err := book.GetColVisible(sheet, name)
+				hidden = append(hidden, err == nil && !visible)
+			}
+			if hidden[x] {
+				row[x] = cell{}
+			}
+		}
+		visible, err := book.GetRowVisible(sheet, y+1)
+		if group, _ := book.GetRowOutlineLevel(sheet, y+1); visible || err != nil || filtered || group > 0 {
+			shown = append(shown, row)
+		}
+	}
+	return shown
+}
