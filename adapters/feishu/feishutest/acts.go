@@ -1,0 +1,95 @@
+package feishutest
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"deskmate/adapters/adaptertest/chat"
+)
+
+// A Content is a message's body in Feishu's own terms. In it, @_user_1 mentions
+// the bot and @_user_2 a colleague named Li.
+type Content struct {
+	Kind, JSON string
+	Parent     string // the id of the message that it replies to
+	File       []byte
+}
+
+// Say implements chat.Platform.
+func (s *Server) Say(p chat.Post) chat.Delivery {
+	if p.Group != "" {
+		p.Text = "@_user_1 " + p.Text
+	}
+	if p.Picture {
+		return s.Write(p, Content{Kind: "image", JSON: `{"image_key":"img_1"}`})
+	}
+	return s.Write(p, Content{Kind: "text", JSON: marshal(object{"text": p.Text})})
+}
+
+// Write is Say with any content in place of the post's text.
+func (s *Server) Write(p chat.Post, c Content) chat.Delivery {
+	defer s.lock()()
+	m := &message{Message: chat.Message{Group: p.Group, Thread: p.Thread}, author: p.User, kind: c.Kind, content: c.JSON, file: c.File}
+	kind := "group"
+	if p.Group == "" {
+		m.User, kind = p.User, "p2p"
+	}
+	s.add(m)
+	mentions := slices.DeleteFunc([]object{
+		{"key": "@_user_1", "name": "deskmate", "id": object{"open_id": BotID}},
+		{"key": "@_user_2", "name": "Li", "id": object{"open_id": "ou_li"}},
+	}, func(mention object) bool { return !strings.Contains(c.JSON, mention["key"].(string)) })
+	wire := object{
+		"message_id": m.ID, "chat_id": m.chatID(), "chat_type": kind, "message_type": c.Kind, "content": c.JSON, "mentions": mentions,
+		"create_time": strconv.FormatInt(time.Now().UnixMilli(), 10), "root_id": c.Parent, "parent_id": c.Parent,
+	}
+	if p.Thread != "" {
+		wire["root_id"], wire["parent_id"], wire["thread_id"] = p.Thread, p.Thread, "omt_"+p.Thread
+	}
+	d := s.delivery("im.message.receive_v1", object{
+		"sender":  object{"sender_id": object{"open_id": "ou_" + p.User}, "sender_type": "user", "tenant_key": s.tenantOf(p.User)},
+		"message": wire,
+	})
+	d.ID = m.ID
+	return d
+}
+
+// Recall takes a message back.
+func (s *Server) Recall(id string) chat.Delivery {
+	defer s.lock()()
+	s.byID[id].recalled = true
+	return s.delivery("im.message.recalled_v1", object{"message_id": id, "chat_id": s.byID[id].chatID()})
+}
+
+// Click implements chat.Platform.
+func (s *Server) Click(user string, m chat.Message, b chat.Button) chat.Delivery {
+	defer s.lock()()
+	return s.act(user, m.ID, object{"tag": "button", "value": json.RawMessage(b.Value)})
+}
+
+// Submit fills in the form on a message. It reports false if there is none, or it does not offer that choice.
+func (s *Server) Submit(user string, m chat.Message, choice, text string) (chat.Delivery, bool) {
+	defer s.lock()()
+	values, offered := object{}, false
+	for _, e := range s.byID[m.ID].card.Body.flatten() {
+		switch {
+		case e.Tag == "select_static":
+			values[e.Name], offered = choice, slices.Contains(e.Options, struct{ Value string }{choice})
+		case e.Tag == "input":
+			values[e.Name] = text
+		case e.FormAction == "submit":
+			return s.act(user, m.ID, object{"tag": "button", "name": e.Name, "value": e.Behaviors[0].Value, "form_value": values}), offered
+		}
+	}
+	return chat.Delivery{}, false
+}
+
+func (s *Server) act(user, id string, action object) chat.Delivery {
+	return s.delivery("card.action.trigger", object{
+		"operator": object{"open_id": "ou_" + user, "tenant_key": s.tenantOf(user)}, "action": action,
+		"context": object{"open_message_id": id, "open_chat_id": s.byID[id].chatID()},
+	})
+}

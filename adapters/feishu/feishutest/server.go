@@ -1,0 +1,233 @@
+// Package feishutest is a fake Feishu tenant. It speaks the open API, the long
+// connection and encrypted webhooks to the real SDK. It is written from Feishu's
+// documentation (https://open.feishu.cn/document), and refuses what that says is refused.
+package feishutest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"sync"
+
+	"deskmate/adapters/adaptertest/chat"
+)
+
+// The app's credentials and ids. A user's open_id is "ou_" and their name, and a group's id "oc_" and its name.
+const (
+	AppID             = "cli_fake"
+	AppSecret         = "fake-app-secret"
+	EncryptKey        = "fake-encrypt-key"
+	VerificationToken = "fake-verification-token"
+	BotID             = "ou_deskmate"
+	tenant            = "home"
+)
+
+type object = map[string]any
+
+// A Server is the tenant.
+type Server struct {
+	URL  string
+	http *httptest.Server
+
+	mu       sync.Mutex
+	serial   int
+	company  chat.Company
+	groups   map[string]chat.Group
+	scopes   []string
+	token    string
+	faults   map[chat.Fault]bool
+	rates    chat.Rate
+	messages []*message
+	byID     map[string]*message // by message id, uuid and card id
+	webhook  string
+	sockets  []*socket
+}
+
+var _ chat.Platform = (*Server)(nil)
+
+// Start returns an empty tenant, which delivers over the long connection until SetWebhook.
+func Start() *Server {
+	s := &Server{
+		company: chat.Company{}, groups: map[string]chat.Group{}, faults: map[chat.Fault]bool{}, rates: chat.Rate{},
+		byID: map[string]*message{}, token: "t-0",
+	}
+	mux := http.NewServeMux()
+	for pattern, call := range map[string]func(request) (any, error){
+		"POST /auth/v3/tenant_access_token/internal":            s.issueToken,
+		"GET /bot/v3/info":                                      s.botInfo,
+		"GET /application/v6/scopes":                            s.listScopes,
+		"POST /im/v1/messages":                                  s.create,
+		"POST /im/v1/messages/{id}/reply":                       s.reply,
+		"PATCH /im/v1/messages/{id}":                            s.patch,
+		"GET /im/v1/messages/{id}":                              s.getMessage,
+		"GET /im/v1/messages":                                   s.listMessages,
+		"GET /im/v1/messages/{id}/resources/{key}":              s.resource,
+		"POST /im/v1/messages/{id}/reactions":                   s.react,
+		"DELETE /im/v1/messages/{id}/reactions/{reaction}":      s.react,
+		"POST /cardkit/v1/cards":                                s.createCard,
+		"PUT /cardkit/v1/cards/{id}":                            s.onCard(s.replaceCard),
+		"PATCH /cardkit/v1/cards/{id}/settings":                 s.onCard(setCard),
+		"PUT /cardkit/v1/cards/{id}/elements/{element}/content": s.onCard(s.writeCard),
+		"GET /im/v1/chats/{id}":                                 s.getChat,
+		"GET /im/v1/chats/{id}/members":                         s.chatMembers,
+		"GET /contact/v3/scopes":                                s.contactRange,
+		"GET /contact/v3/users/{id}":                            s.getUser,
+		"GET /contact/v3/users/find_by_department":              s.findUsers,
+		"GET /contact/v3/departments/{id}":                      s.getDepartment,
+		"GET /contact/v3/departments/{id}/children":             s.children,
+		"GET /contact/v3/group/simplelist":                      s.listGroups,
+		"GET /contact/v3/group/member_belong":                   s.groupsOf,
+		"GET /contact/v3/group/{id}/member/simplelist":          s.groupMembers,
+	} {
+		mux.Handle(strings.Replace(pattern, " ", " /open-apis", 1), s.serve(call))
+	}
+	mux.HandleFunc("POST /callback/ws/endpoint", s.serveEndpoint)
+	mux.HandleFunc("GET /socket", s.serveSocket)
+	s.http = httptest.NewServer(mux)
+	s.URL = s.http.URL
+	return s
+}
+
+// Close implements chat.Platform.
+func (s *Server) Close() {
+	s.Fail(chat.DropSockets)
+	s.http.Close()
+}
+
+func (s *Server) lock() (unlock func()) {
+	s.mu.Lock()
+	return s.mu.Unlock
+}
+
+func (s *Server) id(prefix string) string {
+	s.serial++
+	return prefix + strconv.Itoa(s.serial)
+}
+
+// Grant sets the permissions that the app is said to have.
+func (s *Server) Grant(scopes []string) {
+	defer s.lock()()
+	s.scopes = scopes
+}
+
+// Fail implements chat.Platform.
+func (s *Server) Fail(f chat.Fault) {
+	defer s.lock()()
+	switch s.faults[f] = true; f {
+	case chat.ExpireTokens:
+		s.token = s.id("t-")
+	case chat.DropSockets:
+		for _, c := range s.sockets {
+			c.Close()
+		}
+		s.sockets = nil
+	}
+}
+
+// A refusal is an error code with its message.
+type refusal struct {
+	code int
+	msg  string
+}
+
+func (r refusal) Error() string { return r.msg }
+
+var errRateLimit = refusal{99991400, "request trigger frequency limit"}
+
+// A request is a call, with the fields of every JSON body.
+type request struct {
+	*http.Request `json:"-"`
+	size          int64
+
+	AppID                   string `json:"app_id"`
+	AppSecret               string `json:"app_secret"`
+	ReceiveID               string `json:"receive_id"`
+	Kind                    string `json:"msg_type"`
+	InThread                bool   `json:"reply_in_thread"`
+	Content, UUID, Settings string
+	Data                    string
+	Card                    struct{ Data string }
+	Sequence                int32
+}
+
+// topLevel is the result of an old endpoint that has no data field.
+type topLevel object
+
+func (s *Server) serve(call func(request) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		defer s.lock()()
+		in := request{Request: r, size: r.ContentLength}
+		var result any
+		var err error
+		switch {
+		case r.ContentLength > 0 && json.NewDecoder(r.Body).Decode(&in) != nil:
+			err = refusal{9499, "Bad Request"}
+		case in.AppID == "" && r.Header.Get("Authorization") != "Bearer "+s.token:
+			err = refusal{99991663, "Invalid access token for authorization"}
+		default:
+			result, err = call(in)
+		}
+		if file, ok := result.([]byte); ok && err == nil {
+			_, _ = w.Write(file)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json; charset=utf-8")
+		var refused refusal
+		if errors.As(err, &refused) {
+			status := http.StatusBadRequest
+			if refused == errRateLimit {
+				status = http.StatusTooManyRequests
+				w.Header().Set("X-Ogw-Ratelimit-Reset", "1")
+			}
+			w.WriteHeader(status)
+			result = object{"code": refused.code, "msg": refused.msg}
+		} else if _, ok := result.(topLevel); !ok {
+			result = object{"code": 0, "msg": "success", "data": result}
+		}
+		_ = json.NewEncoder(w).Encode(result)
+	}
+}
+
+func (s *Server) issueToken(r request) (any, error) {
+	if r.AppID != AppID || r.AppSecret != AppSecret {
+		return nil, refusal{10014, "app secret invalid"}
+	}
+	return topLevel{"code": 0, "tenant_access_token": s.token, "expire": 7200}, nil
+}
+
+func (s *Server) botInfo(request) (any, error) {
+	return topLevel{"code": 0, "bot": object{"open_id": BotID, "activate_status": 2}}, nil
+}
+
+func (s *Server) listScopes(request) (any, error) {
+	return object{"scopes": each(s.scopes, func(name string) any {
+		return object{"scope_name": name, "grant_status": 1, "scope_type": "tenant"}
+	})}, nil
+}
+
+// page returns one page under field. Pages are shorter than asked for, as Feishu's may be.
+func page(r request, most int, field string, all []any) (object, error) {
+	if size, _ := strconv.Atoi(r.FormValue("page_size")); size > most {
+		return nil, refusal{99992402, fmt.Sprint("field validation failed: page_size is at most ", most)}
+	}
+	from, _ := strconv.Atoi(r.FormValue("page_token"))
+	to := min(len(all), from+min(most, max(2, len(all)/3)))
+	return object{field: all[min(from, to):to], "has_more": to < len(all), "page_token": strconv.Itoa(to)}, nil
+}
+
+func each[T any](items []T, convert func(T) any) []any {
+	converted := make([]any, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func marshal(v any) string {
+	data, _ := json.Marshal(v)
+	return string(data)
+}

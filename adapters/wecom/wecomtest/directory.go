@@ -1,0 +1,117 @@
+package wecomtest
+
+import (
+	"encoding/json"
+	"hash/crc32"
+	"net/http"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"deskmate/adapters/adaptertest/chat"
+)
+
+// SetUser implements chat.Platform. Only an app with a callback hears of it.
+func (s *Server) SetUser(u chat.User) chat.Delivery {
+	defer s.lock()()
+	s.company[u.Name] = u
+	if s.base == "" {
+		return chat.Delivery{}
+	}
+	change := "update_user"
+	if u.Left {
+		change = "delete_user"
+	}
+	return s.appDelivery(appEvent{From: "sys", MsgType: "event", Event: "change_contact", ChangeType: change, UserID: userID(u.Name)})
+}
+
+// SetGroup implements chat.Platform. WeCom tells nothing of a group.
+func (s *Server) SetGroup(chat.Group) chat.Delivery { return chat.Delivery{} }
+
+func userID(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
+
+// encrypted is the form in which a robot learns a user's id.
+const encrypted = "woFakeFakeFakeFakeFakeFakeFakeFake"
+
+// number gives a department or a tag its id. The company itself is department 1.
+func number(name string) int {
+	if name == "" || name == "." {
+		return 1
+	}
+	return 2 + int(crc32.ChecksumIEEE([]byte(name))>>8)
+}
+
+func wireUser(u chat.User) object {
+	status := 1
+	if u.Left {
+		status = 5
+	}
+	// An app made since 2022 is given no email.
+	return object{"userid": userID(u.Name), "name": u.Name, "department": []int{number(u.Department)}, "status": status}
+}
+
+func (s *Server) users(keep func(chat.User) bool) []object {
+	users := []object{}
+	for _, u := range s.company.Users(keep) {
+		users = append(users, wireUser(u))
+	}
+	return users
+}
+
+func (s *Server) getAgent(r *http.Request) (object, error) {
+	if r.FormValue("agentid") != strconv.Itoa(AgentID) {
+		return nil, refusal{301002, "not allow operate another agent with this accesstoken"}
+	}
+	return object{"close": 0, "allow_partys": object{"partyid": []int{1}}}, nil
+}
+
+func (s *Server) listDepartments(*http.Request) (object, error) {
+	all := []object{{"id": 1, "name": "Example Ltd", "parentid": 0}}
+	for _, d := range s.company.Departments() {
+		all = append(all, object{"id": number(d), "name": path.Base(d), "parentid": number(path.Dir(d))})
+	}
+	return object{"department": all}, nil
+}
+
+func (s *Server) getUser(r *http.Request) (object, error) {
+	u, ok := s.company[strings.ToLower(r.FormValue("userid"))]
+	if !ok || u.Guest {
+		return nil, refusal{60111, "userid not found"}
+	}
+	return wireUser(u), nil
+}
+
+func (s *Server) listUsers(r *http.Request) (object, error) {
+	return object{"userlist": s.users(func(u chat.User) bool { return strconv.Itoa(number(u.Department)) == r.FormValue("department_id") })}, nil
+}
+
+func (s *Server) listTags(*http.Request) (object, error) {
+	var all []object
+	for _, g := range s.company.Groups() {
+		all = append(all, object{"tagid": number(g), "tagname": g})
+	}
+	return object{"taglist": all}, nil
+}
+
+func (s *Server) getTag(r *http.Request) (object, error) {
+	return object{"userlist": s.users(func(u chat.User) bool {
+		return slices.ContainsFunc(u.Groups, func(g string) bool { return strconv.Itoa(number(g)) == r.FormValue("tagid") })
+	})}, nil
+}
+
+func (s *Server) convertIDs(r *http.Request) (object, error) {
+	var in struct {
+		IDs []string `json:"open_userid_list"`
+	}
+	if json.NewDecoder(r.Body).Decode(&in) != nil {
+		return nil, errJSON
+	}
+	var found []object
+	for _, id := range in.IDs {
+		if u, ok := s.company[strings.TrimPrefix(id, encrypted)]; ok && !u.Guest {
+			found = append(found, object{"open_userid": id, "userid": userID(u.Name)})
+		}
+	}
+	return object{"userid_list": found}, nil
+}

@@ -1,0 +1,244 @@
+package wecomtest
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/aes"
+	"crypto/cipher"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"deskmate/adapters/adaptertest/chat"
+)
+
+const streamLife = 6 * time.Minute
+
+// A question is a message to the robot.
+type question struct {
+	chat.Post
+	id                string
+	body              object
+	asked             time.Time
+	pushed, pulling   bool
+	answered, usedURL bool
+}
+
+// robotReply has the fields of everything that a robot sends.
+type robotReply struct {
+	MsgType, ChatID  string
+	ChatType         int `json:"chat_type"`
+	Stream, Markdown struct {
+		ID, Content string
+		Finish      bool
+		Feedback    struct{ ID string }
+	}
+}
+
+func (s *Server) sayToRobot(p chat.Post) chat.Delivery {
+	if p.Group != "" {
+		p.Text = "@deskmate " + p.Text
+	}
+	if p.Picture {
+		return s.Write(p, object{"msgtype": "image", "image": object{"url": s.URL + "/files/picture"}})
+	}
+	return s.Write(p, object{"msgtype": "text", "text": object{"content": p.Text}})
+}
+
+func (s *Server) robotBody(user, group string, content object) object {
+	body := object{"msgid": s.id(), "aibotid": BotID, "chattype": "single", "from": object{"userid": encrypted + user}}
+	if group != "" {
+		body["chattype"], body["chatid"] = "group", "wr"+group
+	}
+	maps.Copy(body, content)
+	return body
+}
+
+// Write is Say to the robot, with msgtype and its fields in place of the post's text.
+func (s *Server) Write(p chat.Post, content map[string]any) chat.Delivery {
+	defer s.lock()()
+	q := &question{Post: p, body: s.robotBody(p.User, p.Group, content), asked: time.Now()}
+	q.id = q.body["msgid"].(string)
+	q.body["response_url"] = s.URL + "/cgi-bin/aibot/response?response_code=" + q.id
+	s.questions = append(s.questions, q)
+	return chat.Delivery{ID: q.id, Request: func(flaw chat.Flaw) *http.Request { return s.robotCallback(q.body, flaw) }, Send: func() error {
+		if s.webhook() == "" {
+			return s.push("aibot_msg_callback", q.body, q)
+		}
+		reply, err := s.ask(q.body)
+		defer s.lock()()
+		if err == nil && !q.pulling {
+			q.pulling = true
+			s.background.Go(func() { s.pull(q, reply) })
+		}
+		return err
+	}}
+}
+
+// pull asks for a stream until it is finished, lapses or is refused.
+func (s *Server) pull(q *question, reply robotReply) {
+	id := reply.Stream.ID
+	for pause := 5 * time.Millisecond; id != ""; pause = min(2*pause, time.Second) {
+		s.mu.Lock()
+		over := reply.MsgType == "stream" && (s.stream(q, reply) != nil || reply.Stream.Finish)
+		over = over || s.lapsed(q, s.byID[id])
+		body := s.robotBody(q.User, q.Group, object{"msgtype": "stream", "stream": object{"id": id}})
+		s.mu.Unlock()
+		if over {
+			return
+		}
+		select {
+		case <-s.closed:
+			return
+		case <-time.After(pause):
+			reply, _ = s.ask(body)
+		}
+	}
+}
+
+// Vote presses a message's own thumbs: kind 1 is helpful, 2 is not, and 3 takes the vote back.
+// It reports false if the message has none.
+func (s *Server) Vote(user string, m chat.Message, kind int, text string, reasons ...int) (chat.Delivery, bool) {
+	defer s.lock()()
+	vote := s.byID[m.ID].vote
+	body := s.robotBody(user, m.Group, object{"msgtype": "event", "create_time": time.Now().Unix(), "event": object{
+		"eventtype": "feedback_event", "feedback_event": object{"id": vote, "type": kind, "content": text, "inaccurate_reason_list": reasons},
+	}})
+	return chat.Delivery{Request: func(flaw chat.Flaw) *http.Request { return s.robotCallback(body, flaw) }, Send: func() error {
+		if s.webhook() == "" {
+			return s.push("aibot_event_callback", body, nil)
+		}
+		_, err := s.ask(body)
+		return err
+	}}, vote != ""
+}
+
+func (s *Server) question(id string) *question {
+	if i := slices.IndexFunc(s.questions, func(q *question) bool { return q.id == id }); i >= 0 {
+		return s.questions[i]
+	}
+	return nil
+}
+
+func (q *question) place() chat.Message {
+	if q.Group != "" {
+		return chat.Message{Group: q.Group}
+	}
+	return chat.Message{User: q.User}
+}
+
+var (
+	robotPing = regexp.MustCompile(`<@|!\[[^\]]*\]\(`)
+	robotLink = regexp.MustCompile(`\[([^\]]*)\]\(([^)]*)\)`)
+	escaped   = regexp.MustCompile(`\\(.)`)
+	errRate   = refusal{846607, "aibot send msg frequency limit exceeded"}
+)
+
+// show sets what a reader sees of m, which appears in its chat with its first text.
+func (s *Server) show(m *message, markdown string) error {
+	text := strings.NewReplacer("<think></think>", "", "  \n", "\n").Replace(markdown)
+	switch {
+	case len(markdown) > 20480:
+		return refusal{45002, "content size out of limit"}
+	case m.Text == "" && text != "":
+		if !s.rates.Allow("robot "+m.User+"/"+m.Group, 30, time.Minute) {
+			return errRate
+		}
+		s.messages = append(s.messages, m)
+	}
+	m.Pings = m.Pings || robotPing.MatchString(text)
+	m.Text = cmp.Or(escaped.ReplaceAllString(robotLink.ReplaceAllString(text, "$1 $2"), "$1"), m.Text)
+	return nil
+}
+
+// lapsed reports whether a stream, which is nil before its first frame, takes no more. It closes one that does not.
+func (s *Server) lapsed(q *question, m *message) bool {
+	lapsed := s.faults[chat.RejectRich] || time.Since(q.asked) > streamLife || m != nil && s.faults[chat.ExpireStreams]
+	if lapsed && m != nil {
+		m.Open = false
+	}
+	return lapsed
+}
+
+// stream takes a frame. Only the first can give the stream its thumbs.
+func (s *Server) stream(q *question, reply robotReply) error {
+	frame := reply.Stream
+	m, begun := s.byID[frame.ID]
+	switch {
+	case s.lapsed(q, m):
+		return refusal{846608, "stream message update expired"}
+	case !begun:
+		m = &message{Message: q.place(), vote: frame.Feedback.ID}
+		m.ID = frame.ID
+	case !m.Open:
+		return nil // a finished stream does not change
+	}
+	if err := s.show(m, frame.Content); err != nil {
+		return err
+	}
+	s.byID[m.ID], m.Open, q.answered = m, !frame.Finish, true
+	m.Streamed = m.Streamed || m.Open && m.Text != ""
+	return nil
+}
+
+func (s *Server) post(at chat.Message, reply robotReply) error {
+	if reply.MsgType != "markdown" || reply.Markdown.Content == "" {
+		return refusal{40008, "invalid message type"}
+	}
+	m := &message{Message: at, vote: reply.Markdown.Feedback.ID}
+	m.ID = s.id()
+	s.byID[m.ID] = m
+	return s.show(m, reply.Markdown.Content)
+}
+
+// respond takes one post to a message's response URL.
+func (s *Server) respond(r *http.Request) (object, error) {
+	var reply robotReply
+	q := s.question(r.URL.Query().Get("response_code"))
+	switch {
+	case json.NewDecoder(r.Body).Decode(&reply) != nil:
+		return nil, errJSON
+	case s.limited():
+		return nil, errRate
+	case q == nil || q.usedURL || time.Since(q.asked) > time.Hour:
+		return nil, refusal{60140, "invalid response code"}
+	}
+	err := s.post(q.place(), reply)
+	q.usedURL = err == nil
+	return nil, err
+}
+
+type file struct {
+	name string
+	data []byte
+}
+
+// Upload sends the robot a file, in a one-to-one chat.
+func (s *Server) Upload(user, name string, content []byte) chat.Delivery {
+	s.mu.Lock()
+	id, fileKey := s.id(), key
+	wire := object{"url": s.URL + "/files/" + id}
+	if s.base == "" { // on the WebSocket each file has a key of its own
+		fileKey = bytes.Repeat([]byte(id[2:]), 4)
+		wire["aeskey"] = fileKey
+	}
+	pad := 32 - len(content)%32
+	data := append(slices.Clone(content), bytes.Repeat([]byte{byte(pad)}, pad)...)
+	block, _ := aes.NewCipher(fileKey)
+	cipher.NewCBCEncrypter(block, fileKey[:aes.BlockSize]).CryptBlocks(data, data)
+	s.files[id] = file{name, data}
+	s.mu.Unlock()
+	return s.Write(chat.Post{User: user}, object{"msgtype": "file", "file": wire})
+}
+
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
+	defer s.lock()()
+	f := s.files[r.PathValue("id")]
+	w.Header().Set("Content-Disposition", `attachment; filename="`+url.PathEscape(f.name)+`"`)
+	_, _ = w.Write(f.data)
+}
