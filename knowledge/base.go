@@ -106,6 +106,9 @@ func (b *Base) Collection(name string) (Collection, bool) {
 	return b.options.Collections[i], true
 }
 
+// Location returns the company's time zone.
+func (b *Base) Location() *time.Location { return b.options.Location }
+
 // Today returns the date in the company's time zone.
 func (b *Base) Today() meta.Day { return meta.DayOf(b.options.Now().In(b.options.Location)) }
 

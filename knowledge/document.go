@@ -6,6 +6,7 @@ import (
 
 	"deskmate/knowledge/access"
 	"deskmate/knowledge/meta"
+	"deskmate/knowledge/people"
 )
 
 // A State says whether a document answers on a given day, and if not, why.
@@ -29,8 +30,8 @@ const (
 type Ref struct {
 	Document string `json:"document"`
 	Version  int    `json:"version"`
-	// Superseded is set if the version was used, and labelled, as a superseded one.
-	Superseded bool `json:"superseded,omitempty"`
+	// Past is set if the version was used, and labelled, as one that is no longer in force.
+	Past bool `json:"past,omitempty"`
 }
 
 // A Version is one text that a document has had.
@@ -84,7 +85,8 @@ func (d *Document) ReadBy(audience access.Audience) bool {
 // GovernedBy reports whether p may change how the document answers. Those who
 // govern a closed document see that it exists, so that they can mend it.
 func (d *Document) GovernedBy(p access.Person) bool {
-	return (p.Governs(d.Department) || p.Ops) && (p.Reads(d.Rule) || d.State == Closed && p.Governs(d.Department))
+	admin := people.Governs(p, d.Department)
+	return (admin || p.Ops) && (p.Reads(d.Rule) || admin && d.Rule.String() == access.Closed().String())
 }
 
 // An entry is all that the catalogue holds on a document, from which its

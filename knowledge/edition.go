@@ -20,7 +20,9 @@ import (
 var (
 	versionMark = regexp.MustCompile(`(?:^|[^a-z])(?:v|ver|version|rev|revision|edition)[ ._-]?(\d{1,3}(?:\.\d+)*)(?:$|[^a-z\d])|版本 ?(\d+(?:\.\d+)*)|第([\d一二三四五六七八九]+)版|(?:^|\D)(\d{1,2}(?:\.\d+)+)版`)
 	dateMark    = regexp.MustCompile(`(?:^|[^a-z\d])(?:fy)?((?:19|20)\d\d)(?:[-_.年]?(0[1-9]|1[0-2])(?:[-_.月]?([0-3]\d))?|[-_.年](\d)(?:[-_.月](\d\d?))?)?(?:$|[^a-z\d])`)
-	vagueMark   = regexp.MustCompile(`\b(?:final|new|old|latest|updated?|revised|copy(?: of)?|edition|version|archived?)\b|\(\d\)|[最终新旧]+版?本?$|[终新旧]版本?|修订[版稿]?|定稿|副本|归档|年度?版?$|版$`)
+	vagueMark   = regexp.MustCompile(`\b(?:final|new|old|latest|updated?|revised|copy(?: of)?|edition|version|archived?)\b|最?[终新旧](?:版本?| *$)|修订[版稿]?|定稿|副本|归档|(?:^| )(?:年度?)?版(?: |$)| 度`)
+	copyMark    = regexp.MustCompile(`\(\d\)`)
+	brackets    = strings.NewReplacer("(", " ", ")", " ")
 	periodic    = regexp.MustCompile(`report|minutes|meeting|budget|results|review|newsletter|calendar|holidays|schedule|notes|roadmap|\bplan\b|\bq[1-4]\b|报告|年报|季报|月报|周报|纪要|会议|总结|预算|计划|日历|安排|季度`)
 	normative   = regexp.MustCompile(`polic|handbook|manual|guide|procedure|rules|regulation|standard|\bcode\b|terms|制度|政策|办法|规定|规范|规程|规则|细则|守则|准则|章程|条例|手册|指南|指引|标准|流程`)
 	separators  = strings.NewReplacer("_", " ", "/", " / ")
@@ -71,7 +73,7 @@ func (e *edition) strip(name string) string {
 	}
 	var parts []string
 	for part := range strings.SplitSeq(name, "/") {
-		part = vagueMark.ReplaceAllString(strings.TrimRight(part, " )-"), "")
+		part = vagueMark.ReplaceAllString(brackets.Replace(copyMark.ReplaceAllString(part, "")), "")
 		if part = strings.Map(onlyWords, part); part != "" {
 			parts = append(parts, part)
 		}
@@ -85,8 +87,8 @@ func keepHan(mark string) string {
 		if text.IsHan(r) && !strings.ContainsRune("第版本年月日一二三四五六七八九", r) {
 			return r
 		}
-		return -1
-	}, mark) + " "
+		return ' '
+	}, mark)
 }
 
 func onlyWords(r rune) rune {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"deskmate/internal/text"
+	"deskmate/knowledge/access"
 	"deskmate/knowledge/index"
 	"deskmate/knowledge/meta"
 )
@@ -133,4 +134,22 @@ func (b *Base) current() (*index.Index[shelved], int64) {
 	b.following.Lock()
 	defer b.following.Unlock()
 	return b.index, b.followed
+}
+
+// ReadsMore reports whether one audience may read any document that another may not.
+// It goes by the index, so it only says whether a second search is worth its time.
+func (b *Base) ReadsMore(ctx context.Context, one, another access.Audience) (bool, error) {
+	if err := b.Refresh(ctx); err != nil {
+		return false, err
+	}
+	ix, _ := b.current()
+	day, seen := b.Today(), map[string]bool{}
+	return ix.Any(func(label shelved) bool {
+		s := b.standing(label.shelf, day)
+		if seen[s.class] {
+			return false
+		}
+		seen[s.class] = true
+		return one.Reads(s.Collection, s.Rule) && !another.Reads(s.Collection, s.Rule)
+	}), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -79,13 +80,17 @@ func (s *syncer) read(ctx context.Context, r *record, item source.Item) *content
 	}
 	options := s.chunking(r, item, read.front)
 	if read.recipe = recipe(options); read.digest == r.Digest && read.recipe == r.Recipe && r.Failure == "" {
+		read.front.Warning = r.Front.V.Warning
 		return read
 	}
 	document, err := parse.File(ctx, name, data)
 	if err != nil {
-		read.failure = err.Error()
+		if read.failure = err.Error(); !errors.As(err, new(*parse.Refusal)) {
+			read.stamp = "" // not the file's fault, so the next sync tries again
+		}
 		return read
 	}
+	read.front.Warning = document.Warning
 	read.title = cmp.Or(item.Title, document.Title, fileTitle(name))
 	if read.chunks = chunk.Split(document, options); len(read.chunks) == 0 {
 		read.chunks = []chunk.Chunk{{Text: read.title}} // a blank form can still be asked for by name

@@ -112,17 +112,28 @@ func Next(id string) string {
 }
 
 // Current reports whether something derived from refs may still be given to the
-// audience as an answer: each is its document's version in force, and they may read it.
+// audience as an answer: they may read each, and each is in force or was labelled as past.
 func (b *Base) Current(ctx context.Context, audience access.Audience, refs []Ref) (bool, error) {
+	if len(refs) == 0 {
+		return true, nil
+	}
 	ids := make([]string, len(refs))
 	for i, ref := range refs {
 		ids[i] = ref.Document
 	}
 	documents, err := b.byID(ctx, ids)
-	return err == nil && !slices.ContainsFunc(refs, func(ref Ref) bool {
-		d := documents[ref.Document]
-		return d == nil || d.Number != ref.Version || !d.ReadBy(audience) || d.State != InForce && (d.State != Superseded || !ref.Superseded)
-	}), err
+	var past []Ref
+	for _, ref := range refs {
+		switch d := documents[ref.Document]; {
+		case d == nil || !d.ReadBy(audience):
+			return false, err
+		case ref.Past && (d.State == InForce || d.State == Superseded):
+			past = append(past, ref)
+		case d.Number != ref.Version || d.State != InForce:
+			return false, nil
+		}
+	}
+	return b.Readable(ctx, audience, past)
 }
 
 // Readable reports whether the audience may see a record of the past that was

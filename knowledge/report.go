@@ -14,7 +14,7 @@ type Report struct {
 	Changed    []string `json:"changed,omitempty"`
 	Removed    []string `json:"removed,omitempty"`
 	Unchanged  int      `json:"unchanged"`
-	// NotRead holds every document that cannot answer until someone mends it.
+	// NotRead holds every document that cannot answer, or not in full, until someone mends it.
 	NotRead []Remark `json:"not_read,omitempty"`
 	// Superseded holds documents that a newer edition has replaced.
 	Superseded []string `json:"superseded,omitempty"`
@@ -50,7 +50,7 @@ func (s *syncer) finishReport(ctx context.Context) error {
 			continue
 		}
 		paths[r.ID] = path
-		if reason := cmp.Or(r.Problem, r.Failure, s.collection.undated(r.meta())); reason != "" {
+		if reason := cmp.Or(r.Problem, r.Failure, s.collection.undated(r.meta()), r.Front.V.Warning); reason != "" {
 			if r.Problem != "" {
 				reason = "closed to everyone: " + reason
 			}

@@ -12,6 +12,12 @@ type watcher interface {
 	Watch(ctx context.Context, changed func()) error
 }
 
+// The pauses between syncs, unless a collection states its own.
+const (
+	localEvery  = time.Minute
+	remoteEvery = 15 * time.Minute
+)
+
 // failuresToAlert is how many syncs in a row must fail before ops are told.
 const failuresToAlert = 3
 
@@ -22,9 +28,9 @@ func (b *Base) Run(ctx context.Context, alert func(ctx context.Context, collecti
 	var group sync.WaitGroup
 	synced := make(chan struct{}, 1)
 	for _, c := range b.options.Collections {
-		changed, every := make(chan struct{}, 1), 15*time.Minute
+		changed, every := make(chan struct{}, 1), remoteEvery
 		if w, ok := c.Source.(watcher); ok {
-			every = time.Minute
+			every = localEvery
 			group.Go(func() {
 				if err := w.Watch(ctx, func() { signal(changed) }); err != nil {
 					b.options.Logger.Warn("cannot watch the folder, so it is only polled", "collection", c.Name, "error", err)

@@ -23,10 +23,12 @@ type record struct {
 	UnseenSince                      int64 `db:"unseen_since"`
 }
 
-// front is what a file's front matter states, or why it cannot be understood.
+// front is what a file's front matter states, or why it cannot be understood,
+// and what the parser could not read of the rest.
 type front struct {
 	meta.Statement
 	Problem string `json:"problem,omitempty"`
+	Warning string `json:"warning,omitempty"`
 }
 
 type versionRecord struct {

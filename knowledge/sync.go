@@ -57,10 +57,21 @@ func (b *Base) Sync(ctx context.Context, name string, options SyncOptions) (*Rep
 	if err := s.finishReport(ctx); err != nil {
 		return nil, err
 	}
+	if !options.DryRun {
+		if _, err := b.db.Due(ctx, "synced "+name, b.options.Now(), 0); err != nil {
+			return nil, err
+		}
+	}
 	if listErr != nil {
 		return s.report, fmt.Errorf("list %s: %w", name, listErr)
 	}
 	return s.report, nil
+}
+
+// Synced reports whether a sync of the collection has run in the last quarter of an hour.
+func (b *Base) Synced(ctx context.Context, name string) (synced bool, err error) {
+	err = b.db.Get(ctx, &synced, `SELECT COUNT(*) > 0 FROM jobs WHERE name = $1 AND ran_at > $2`, "synced "+name, b.options.Now().Add(-remoteEvery).UnixMilli())
+	return synced, err
 }
 
 // A syncer is one run of Sync.

@@ -5,6 +5,7 @@ package text
 import (
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/wlynxg/chardet"
 	"github.com/wlynxg/chardet/lookup"
@@ -18,10 +19,11 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Decode turns a file's bytes into text, whichever encoding it was saved in.
 // The result has no byte order mark, and its lines end in "\n".
 func Decode(data []byte) (string, error) {
-	if len(data) == 0 {
-		return "", nil
+	charset := "UTF-8"
+	if !utf8.Valid(data) { // chardet takes UTF-8 with one £ or ： in it for Windows-1252
+		charset = chardet.Detect(data).Charset
 	}
-	encoding, _ := lookup.LookupEncoding(chardet.Detect(data).Charset)
+	encoding, _ := lookup.LookupEncoding(charset)
 	if encoding == nil {
 		return "", ErrNotText
 	}

@@ -10,8 +10,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold gives the form in which text compares: no case, and no full-width forms.
-func Fold(s string) string { return strings.ToLower(norm.NFKC.String(s)) }
+// Fold gives the form in which text compares: no case, no full-width forms,
+// and none of the invisible characters that pasting brings along.
+func Fold(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\u00ad' || r >= '\u200b' && r <= '\u200f' || r == '\u2060' || r == '\ufeff' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(s))
+}
 
 // Terms returns the search terms of s, in order and with repeats: Words, each
 // through Term. Chinese needs no dictionary, because it goes by character pairs.
@@ -67,7 +75,7 @@ func Words(s string) iter.Seq[string] {
 				if previous, size = -1, compound(s[i:], yield); size == 0 {
 					return
 				}
-			case !unicode.Is(unicode.Cf, r):
+			default:
 				previous = -1
 			}
 			i += size

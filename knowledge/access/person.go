@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"deskmate/internal/text"
 )
 
 // A Standing is a person's relation to the company.
@@ -94,7 +94,7 @@ func (p Person) Governs(department string) bool {
 }
 
 // Fold gives the form in which names compare: no case, width or outer space.
-func Fold(name string) string { return strings.ToLower(strings.TrimSpace(norm.NFKC.String(name))) }
+func Fold(name string) string { return strings.TrimSpace(text.Fold(name)) }
 
 func has(names []string, name string) bool {
 	name = Fold(name)

@@ -8,6 +8,7 @@
 package index
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -173,4 +174,11 @@ func (ix *Index[T]) Wasteful() bool {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
 	return ix.removed > 1000 && ix.removed > len(ix.passages)/2
+}
+
+// Any reports whether test holds for the label of any unit.
+func (ix *Index[T]) Any(test func(T) bool) bool {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	return slices.ContainsFunc(ix.units, func(u unit[T]) bool { return u.end > u.first && test(u.label) })
 }

@@ -1,0 +1,3 @@
+# Only the finance department reads this folder.
+readers: [dept:finance]
+clearance: confidential

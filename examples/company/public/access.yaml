@@ -1,0 +1,3 @@
+# Guests and outsiders may read this folder too.
+clearance: public
+owner: office

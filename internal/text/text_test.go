@@ -1,0 +1,65 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestDecode(t *testing.T) {
+	for data, want := range map[string]string{
+		"":                          "",
+		"Up to £300\r\n":            "Up to £300\n",
+		"readers：dept":              "readers：dept",
+		"\xef\xbb\xbf年假\r":          "年假\n",
+		"\xff\xfea\x00\r\x00\n\x00": "a\n",
+		"\xd4\xb1\xb9\xa4\xc3\xbf\xc4\xea\xcf\xed\xd3\xd0\xca\xae\xcc\xec\xb4\xf8\xd0\xbd\xc4\xea\xbc\xd9": "员工每年享有十天带薪年假",
+	} {
+		if got, err := Decode([]byte(data)); got != want || err != nil {
+			t.Errorf("Decode(%q) = %q, %v", data, got, err)
+		}
+	}
+}
+
+func TestTerms(t *testing.T) {
+	for s, want := range map[string]string{
+		"The expenses are Reimbursed.": "expens reimburs",
+		"ＨＲ－２０２４－０７":                   "hr 2024 07 hr-2024-07",
+		"年假，用VPN":                      "年 假 年假 用 vpn",
+		"年\u200b假 well-known 3.2.":     "年 假 年假 well known 3 2 3.2",
+	} {
+		if got := strings.Join(Terms(s), " "); got != want {
+			t.Errorf("Terms(%q) = %q, want %q", s, got, want)
+		}
+	}
+}
+
+func TestSentences(t *testing.T) {
+	for _, want := range [][]string{
+		{"Dr. Lee paid $3.50, e.g. for tea. ", "Was it fair? ", "Yes!"},
+		{"1. Open id.example.com.\n", "2. Sign in."},
+		{"他说：“好。”", "然后走了！\n\n", "完"},
+	} {
+		if got := Sentences(strings.Join(want, "")); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestClauses(t *testing.T) {
+	if got := strings.Join(Clauses("第一百零三条、第10条、Article 10, 第二十章, section 3.2"), " "); got != "§103 §10 §10 §章20 §3.2" {
+		t.Error(got)
+	}
+}
+
+func FuzzSentencesAndTerms(f *testing.F) {
+	f.Add("第十条。 A-1.\n“b?” \xff")
+	f.Fuzz(func(t *testing.T, s string) {
+		if joined := strings.Join(Sentences(s), ""); joined != s {
+			t.Errorf("the sentences of %q join to %q", s, joined)
+		}
+		if slices.Contains(append(Terms(s), Clauses(s)...), "") {
+			t.Errorf("%q has an empty term", s)
+		}
+	})
+}
