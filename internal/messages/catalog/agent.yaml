@@ -1,3 +1,164 @@
 agent.empty:
-  en: Type a question, and I will look it up in the company's documents.
-  zh: 请输入问题，我会在公司文档中查找。
+  en: The question is empty. Type one, and I will look it up in the company's documents.
+  zh: 问题是空的。请输入问题，我会在公司文档中查找。
+agent.no_words:
+  en: I need words to search for. What would you like to know?
+  zh: 我需要文字才能查找。你想了解什么？
+agent.too_long:
+  en: That question is too long (%d characters; the limit is %d). Please shorten it.
+  zh: 问题太长了（%d 字，上限 %d 字），请精简后再问。
+agent.limited:
+  en: You have asked %d questions this minute, which is the limit. Please ask again in a minute.
+  zh: 你这一分钟内已提问 %d 次，达到上限。请一分钟后再问。
+agent.greeting:
+  en: Hello! Ask me about the company's documents, and I will answer with my sources.
+  zh: 你好！可以问我公司文档里的问题，我会附上出处。
+agent.thanks:
+  en: You're welcome.
+  zh: 不客气。
+agent.farewell:
+  en: Goodbye!
+  zh: 再见！
+agent.about:
+  en: I am deskmate. I answer work questions from the company's documents that you may read, and show my sources.
+  zh: 我是 deskmate，根据你有权阅读的公司文档回答工作问题，并注明出处。
+agent.noted:
+  en: Noted. I will answer that way from now on.
+  zh: 好的，以后就这样回答。
+agent.not_found:
+  en: I could not find this in the documents available here.
+  zh: 我在这里可用的文档中没有找到答案。
+agent.unsure:
+  en: I am not sure; these documents are closest.
+  zh: 我不确定答案，下面的文档最接近。
+agent.ask:
+  en: "Whom to ask: %s."
+  zh: 建议咨询：%s。
+agent.ask.anyone:
+  en: your manager, or whoever looks after these documents
+  zh: 你的主管或这些文档的负责人
+agent.outage:
+  en: Part of the search is down, so I cannot tell whether the documents answer this. Please try again shortly. (Trace %s)
+  zh: 部分检索服务暂时不可用，我无法确认文档中是否有答案，请稍后再试。（追踪号 %s）
+agent.no_more:
+  en: The documents say no more on that. Ask about a particular point, and I will search again.
+  zh: 文档中关于这一点没有更多内容了。可以问得更具体些，我再查一次。
+agent.variants:
+  en: "More than one rule may apply:"
+  zh: 可能适用的规定不止一条：
+agent.file:
+  en: "%s: %s [%d]"
+  zh: "%s：%s [%d]"
+agent.page:
+  en: p. %d
+  zh: 第 %d 页
+agent.version:
+  en: version %s
+  zh: 版本 %s
+agent.label.applies:
+  en: for %s
+  zh: 适用于 %s
+agent.label.superseded:
+  en: superseded edition %s
+  zh: 已被取代的旧版 %s
+agent.label.unclear:
+  en: "%s, one of several editions"
+  zh: "%s，存在多个版本"
+agent.label.experience:
+  en: from experience, not official
+  zh: 经验分享，非正式规定
+agent.inferred:
+  en: (inferred)
+  zh: （推算）
+agent.mode.quoted:
+  en: Quoted from the sources
+  zh: 摘自原文
+agent.mode.written:
+  en: Written by a model and checked against the sources
+  zh: 由模型撰写，已对照出处核验
+agent.mode.keywords:
+  en: keyword search only
+  zh: 仅关键词检索
+agent.directory:
+  en: the directory
+  zh: 通讯录
+agent.department:
+  en: "%s: %d people"
+  zh: "%s：%d 人"
+agent.department.admin:
+  en: "Admin: %s"
+  zh: 管理员：%s
+agent.history:
+  en: "Changes to %s [%d]:"
+  zh: "《%s》的变更记录 [%d]："
+agent.history.version:
+  en: Revision %d, first seen %s %s
+  zh: 第 %d 次收录，%s %s
+agent.history.added:
+  en: "+ Added: %s"
+  zh: "+ 新增：%s"
+agent.history.removed:
+  en: "− Removed, no longer in force: %s"
+  zh: "− 删除（已不再有效）：%s"
+agent.record:
+  en: company records
+  zh: 业务系统
+agent.personal:
+  en: That is about your own records, so I will answer you directly.
+  zh: 这涉及你的个人信息，我会私信回复你。
+agent.action.confirm:
+  en: "Please confirm. %s\n%s"
+  zh: "请确认：%s\n%s"
+agent.action.incomplete:
+  en: "I can do this: %s\nPlease ask again in one message, stating: %s."
+  zh: "我可以办理：%s\n请在一条消息中写明：%s。"
+agent.action.chat_only:
+  en: That would change something, so it needs your confirmation. Please ask in a chat with me.
+  zh: 这项操作需要你确认，请在与我的对话中提出。
+agent.action.unreachable:
+  en: I could not reach the system that holds your records.
+  zh: 暂时无法连接保存你个人记录的系统。
+agent.action.cancelled:
+  en: Cancelled. Nothing was changed.
+  zh: 已取消，没有做任何更改。
+agent.action.settled:
+  en: This request was already handled, or is too old. It was not run again.
+  zh: 这个请求已处理过或已过期，没有再次执行。
+agent.action.failed:
+  en: The system did not confirm it. Check there before asking again. (Trace %s)
+  zh: 业务系统未确认成功。请先到该系统核实，再重新提出。（追踪号 %s）
+agent.handoff.asked:
+  en: I have passed this conversation to %s, who will contact you.
+  zh: 我已把这段对话转给 %s，对方会联系你。
+agent.handoff.missed:
+  en: That is three questions that I could not answer, so I have passed them to %s.
+  zh: 连续三个问题我都没能回答，已转给 %s。
+agent.handoff.nobody:
+  en: "I cannot pass this on from here. Whom to ask: %s."
+  zh: 我无法在这里转人工。建议咨询：%s。
+agent.handoff.notice:
+  en: "%s needs a person's help. The conversation so far:"
+  zh: "%s 需要人工帮助。此前的对话："
+agent.handoff.question:
+  en: "Q: %s"
+  zh: 问：%s
+agent.handoff.answer:
+  en: "A: %s (%s)"
+  zh: 答：%s（%s）
+agent.handoff.unanswered:
+  en: "A: not found"
+  zh: 答：未找到
+agent.memory:
+  en: "What I remember about you:\n- Language: %s\n- Answer length: %s\n- Frequent topics: %s"
+  zh: "我记得的关于你的信息：\n- 语言：%s\n- 回答长度：%s\n- 常问主题：%s"
+agent.memory.none:
+  en: I remember nothing about you.
+  zh: 我没有保存关于你的记忆。
+agent.memory.topic:
+  en: "%s (%d)"
+  zh: "%s（%d 次）"
+agent.memory.en: {en: English, zh: 英文}
+agent.memory.zh: {en: Chinese, zh: 中文}
+agent.memory.usual: {en: usual, zh: 默认}
+agent.memory.brief: {en: brief, zh: 简短}
+agent.memory.detailed: {en: detailed, zh: 详细}

@@ -1,0 +1,243 @@
+// Package agent turns a question into an answer: route, resolve, retrieve,
+// decide, compose, verify.
+//
+// Rules decide wherever they can, and every step works with no chat model: the
+// answer is then the sentences that answer, quoted. A chat model is used in three
+// places, each of which can fail without losing the answer. It rewrites a
+// follow-up; it plans tool calls, seeing the conversation but never a document or a
+// tool's result; and it writes from passages, with no tools, through package verify.
+// So nothing that a document says can call a tool.
+//
+// The agent stores a trace of each answer, short conversation memory, and a small
+// profile of each person. All of them record the versions that they derive from.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"deskmate/agent/tools"
+	"deskmate/internal/database"
+	"deskmate/internal/messages"
+	"deskmate/internal/models"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/people"
+)
+
+// Config holds the agent's settings. Each zero value is the default in its comment.
+type Config struct {
+	// Contact is whom to ask when no document has an owner to name.
+	Contact    string        `yaml:"contact"`
+	Timeout    time.Duration `yaml:"timeout"`     // for all that the chat model and tools do for one question; 1m
+	Memory     time.Duration `yaml:"memory"`      // how long an idle conversation is remembered; 30m
+	KeepTraces time.Duration `yaml:"keep_traces"` // 90 days
+	RateLimit  int           `yaml:"rate_limit"`  // questions a person a minute; 20; negative for no limit
+}
+
+// Validate reports a setting that cannot be meant.
+func (c Config) Validate() error {
+	if slices.ContainsFunc([]time.Duration{c.Timeout, c.Memory, c.KeepTraces}, func(d time.Duration) bool { return d != 0 && d < time.Second }) {
+		return errors.New("timeout, memory and keep_traces must each be a time of a second or more, such as 30m")
+	}
+	return nil
+}
+
+// Options are what an Agent works with. DB and Knowledge are needed.
+type Options struct {
+	Config
+	DB        *database.DB
+	Knowledge *knowledge.Base
+	People    *people.Directory
+	Tools     *tools.Set
+	// Chat writes answers from passages up to ChatCeiling. Those above it are quoted.
+	Chat        models.Chat
+	ChatCeiling access.Clearance
+	// Embedder compares a message with labelled examples. With Reranker,
+	// it also checks written sentences, so neither may have a ceiling.
+	Embedder models.Embedder
+	Reranker models.Reranker
+	Metrics  prometheus.Registerer
+	Logger   *slog.Logger
+	Now      func() time.Time
+}
+
+// An Agent answers questions. It is safe for concurrent use.
+type Agent struct {
+	options  Options
+	examples examples
+	metrics  *metrics
+}
+
+// New returns an agent.
+func New(options Options) *Agent {
+	options.Timeout = cmp.Or(options.Timeout, time.Minute)
+	options.Memory = cmp.Or(options.Memory, 30*time.Minute)
+	options.KeepTraces = cmp.Or(options.KeepTraces, 90*24*time.Hour)
+	options.RateLimit = cmp.Or(options.RateLimit, 20)
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	return &Agent{options: options, metrics: newMetrics(options.Metrics)}
+}
+
+// A run is the work on one question.
+type run struct {
+	*Agent
+	Question
+	base    *knowledge.Base
+	answer  *Answer
+	trace   *Trace
+	profile Profile
+	past    []turn // the conversation, oldest first, as far as the audience may see it
+	facts   []fact // what tools said
+	// planned is set once the chat model has been asked for tool calls, and
+	// comparing if each finding answers one part of the question.
+	planned, comparing bool
+	// public is the answer that wider got, when this is a private answer to the same question.
+	public *Answer
+	wider  access.Audience
+	more   []finding // what the chat model searched for before the question itself was
+	// patience ends when the chat model and the tools have had their time.
+	patience time.Time
+}
+
+func (a *Agent) start(q Question) *run {
+	q.ID, q.Text = cmp.Or(q.ID, strings.ToLower(rand.Text()[:12])), strings.TrimSpace(strings.ToValidUTF8(q.Text, ""))
+	return &run{
+		Agent: a, Question: q, base: a.options.Knowledge, patience: time.Now().Add(a.options.Timeout),
+		answer: &Answer{ID: q.ID, Route: ToKnowledge},
+		trace: &Trace{ID: q.ID, Asked: a.options.Now(), Asker: q.Asker.ID, Private: q.Private, Channel: q.Channel,
+			Conversation: q.Conversation, Scope: q.Audience.Scope, Question: masked(q.Text), started: time.Now()},
+	}
+}
+
+// Answer replies to q. An error means that the catalogue failed or ctx ended;
+// every other trouble is an Answer that says so.
+func (a *Agent) Answer(ctx context.Context, q Question) (*Answer, error) {
+	r := a.start(q)
+	err := r.step(ctx, "answer", func(ctx context.Context) error {
+		if err := r.admit(ctx); err != nil || r.answer.Outcome != "" {
+			return err
+		}
+		if err := r.respond(ctx); err != nil {
+			return err
+		}
+		return r.escalate(ctx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.answer, r.record(ctx)
+}
+
+// Privately returns a better answer for the asker alone to a question that Answer
+// has answered for a wider audience, or nil if there is none. own is the asker's
+// audience, with any scope and ceiling that still apply. The answer's ID is its own.
+func (a *Agent) Privately(ctx context.Context, q Question, own access.Audience, public *Answer) (*Answer, error) {
+	if public.Route != ToKnowledge && public.Route != ToAction || public.Outcome == Invalid || public.Outcome == Limited {
+		return nil, nil
+	}
+	wider := q.Audience
+	if public.Route == ToKnowledge {
+		if more, err := a.options.Knowledge.ReadsMore(ctx, own, wider); err != nil || !more {
+			return nil, err
+		}
+	}
+	q.ID, q.Audience, q.Private, q.Stream = public.ID+"p", own, true, nil
+	r := a.start(q)
+	r.answer.Lang, r.public, r.wider = public.Lang, public, wider
+	if err := r.step(ctx, "answer", r.respond); err != nil {
+		return nil, err
+	}
+	withheld := slices.ContainsFunc(r.answer.Citations, func(c Citation) bool { return !c.Document.ReadBy(wider) })
+	if r.answer.Route != ToAction && (r.answer.Outcome != Answered || !withheld) {
+		return nil, nil
+	}
+	return r.answer, r.record(ctx)
+}
+
+// admit sets the answer's language, and its outcome if the question is not to be worked on.
+func (r *run) admit(ctx context.Context) (err error) {
+	if r.profile, err = r.ownProfile(ctx); err != nil {
+		return err
+	}
+	r.answer.Lang = r.profile.replyIn(r.Text)
+	switch length := utf8.RuneCountInString(r.Text); {
+	case length > MaxQuestion:
+		r.answer.end(Invalid, "agent.too_long", length, MaxQuestion)
+	case length == 0:
+		r.answer.end(Invalid, "agent.empty")
+	case !strings.ContainsFunc(r.Text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }):
+		r.answer.end(Invalid, "agent.no_words")
+	default:
+		var over bool
+		if over, err = r.overLimit(ctx); over {
+			r.answer.end(Limited, "agent.limited", r.options.RateLimit)
+		}
+	}
+	return err
+}
+
+func (r *run) respond(ctx context.Context) error {
+	if err := r.step(ctx, "recall", r.recall); err != nil {
+		return err
+	}
+	var in intent
+	_ = r.step(ctx, "route", func(ctx context.Context) error { in = r.route(ctx); return nil })
+	switch in.kind {
+	case greeting, thanks, farewell, aboutBot:
+		r.answer.Route = ToSmallTalk
+		r.answer.end(Chatted, "agent."+string(in.kind))
+		return nil
+	case preference:
+		return r.prefer(ctx, in)
+	case human:
+		r.answer.Route = ToHuman
+		return r.handOff(ctx, "agent.handoff.asked")
+	case more:
+		return r.tellMore(ctx)
+	}
+	return r.work(ctx, in)
+}
+
+// Run deletes traces and memory as they come of age, until ctx is done.
+func (a *Agent) Run(ctx context.Context) error {
+	for {
+		if err := a.Purge(ctx); err != nil && ctx.Err() == nil {
+			a.options.Logger.Error("could not delete old traces", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(10 * time.Minute):
+		}
+	}
+}
+
+// Purge deletes the traces, actions and conversations that are past their time.
+func (a *Agent) Purge(ctx context.Context) error {
+	now, db := a.options.Now(), a.options.DB
+	_, traces := db.Exec(ctx, `DELETE FROM traces WHERE asked < $1`, now.Add(-a.options.KeepTraces).UnixMilli())
+	_, actions := db.Exec(ctx, `DELETE FROM actions WHERE proposed < $1`, now.Add(-a.options.KeepTraces).UnixMilli())
+	_, turns := db.Exec(ctx, `DELETE FROM turns WHERE conversation IN
+		(SELECT conversation FROM turns GROUP BY conversation HAVING MAX(asked) < $1)`, now.Add(-a.options.Memory).UnixMilli())
+	return errors.Join(traces, actions, turns)
+}
+
+// Language returns the language to write to a person in, unprompted; "" if it is not known.
+func (a *Agent) Language(ctx context.Context, person string) messages.Lang {
+	profile, _ := a.profileOf(ctx, a.options.DB.Querier, person)
+	return profile.Language
+}

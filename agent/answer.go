@@ -1,0 +1,161 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"deskmate/internal/messages"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+)
+
+// MaxQuestion is the longest question, in characters.
+const MaxQuestion = 4000
+
+// A Question is something that a person asked.
+type Question struct {
+	// ID becomes the id of the answer and its trace; one is made up if it is empty.
+	// Answering the same ID again, as after a crash, replaces what was recorded.
+	ID    string
+	Text  string
+	Asker access.Person
+	// Audience is everyone who will see the reply. It alone decides what the answer draws on.
+	Audience access.Audience
+	// Private says that only the asker sees the reply, so that it may hold their personal data.
+	Private bool
+	// Channel says where it was asked, for the trace.
+	Channel string
+	// Conversation names the thread or chat. If it is empty the question stands alone:
+	// no memory is read or kept, no rate limit applies and nobody is handed anything.
+	Conversation string
+	// History is the earlier turns, oldest first, for a question that stands alone.
+	History []Exchange
+	// Thread, if set, reads back what people wrote earlier in the thread, oldest first,
+	// without any bot's messages. It is called only when that may help.
+	Thread func(context.Context) ([]string, error)
+	// Stream, if set, is given the text so far each time that a written sentence has
+	// passed its checks. The final Answer.Text need not extend it.
+	Stream func(text string)
+	// Hurried sheds reranking and generation, for when questions are piling up.
+	Hurried bool
+}
+
+// An Exchange is one earlier turn.
+type Exchange struct {
+	User      string `json:"user"`
+	Assistant string `json:"assistant"`
+}
+
+// A Route is the kind of thing that a message asks for.
+type Route string
+
+// The routes.
+const (
+	ToSmallTalk Route = "small_talk"
+	ToKnowledge Route = "knowledge"
+	ToAction    Route = "action"
+	ToHuman     Route = "human"
+)
+
+// An Outcome is how a question ended.
+type Outcome string
+
+// The outcomes. Unsure and NotFound are the two refusals, and the only knowledge gaps.
+const (
+	Answered  Outcome = "answered"
+	Unsure    Outcome = "unsure"    // names the closest documents
+	NotFound  Outcome = "not_found" // the audience's documents do not say
+	Outage    Outcome = "outage"    // a part failed, so the documents may well say
+	Chatted   Outcome = "chatted"
+	HandedOff Outcome = "handed_off"
+	Proposed  Outcome = "proposed" // show buttons that call Agent.Confirm with the answer's ID
+	Personal  Outcome = "personal" // there is only a private answer; see Agent.Privately
+	Invalid   Outcome = "invalid"  // empty, too long, or lacking something that a tool needs
+	Limited   Outcome = "limited"  // the asker is over the rate limit
+)
+
+// Refused reports whether the documents were searched and did not answer.
+func (o Outcome) Refused() bool { return o == Unsure || o == NotFound }
+
+// An Answer is the reply to a Question. All its strings are plain text.
+type Answer struct {
+	ID      string
+	Route   Route
+	Outcome Outcome
+	Lang    messages.Lang
+	// Text is the whole reply but for its sources, to which markers such as [1] refer.
+	Text string
+	// Citations are the sources of an answer, or the closest documents when Unsure.
+	Citations []Citation
+	// Footer says which mode made the answer.
+	Footer string
+	// Refs are the versions that the reply derives from. Before a delayed or
+	// retried send, ask knowledge.Base.Current about them.
+	Refs []knowledge.Ref
+	// Hits are the ranked passages, also on a refusal. They are for this audience only.
+	Hits []knowledge.Hit
+	// Notices are for the bot to deliver privately, such as a handoff.
+	Notices []Notice
+}
+
+// A Citation is one source, numbered by its place in the list from 1.
+type Citation struct {
+	knowledge.Passage
+	// Quotes are the runs of the passage that the answer shows or rests on, with secrets masked.
+	Quotes []string
+}
+
+// Detail locates the citation in its document: section, page, version and any label.
+func (c Citation) Detail(lang messages.Lang) string {
+	d := c.Document
+	section := slices.DeleteFunc(slices.Clone(c.Section), func(heading string) bool { return heading == d.Title })
+	parts := []string{strings.Join(section[max(0, len(section)-2):], " › ")}
+	if c.Page > 0 {
+		parts = append(parts, lang.Text("agent.page", c.Page))
+	}
+	if d.Meta.Version != "" {
+		parts = append(parts, lang.Text("agent.version", d.Meta.Version))
+	}
+	parts = append(parts, label(lang, d))
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+// A Notice is a message for someone other than the asker.
+type Notice struct {
+	To   access.Person
+	Text string
+	Refs []knowledge.Ref // as on an Answer, for To alone
+}
+
+// cite returns the number of p among the answer's citations, adding it if need be.
+func (a *Answer) cite(p knowledge.Passage, quotes ...string) int {
+	i := slices.IndexFunc(a.Citations, func(c Citation) bool { return c.ID() == p.ID() })
+	if i < 0 {
+		i, a.Citations = len(a.Citations), append(a.Citations, Citation{Passage: p})
+	}
+	for _, quote := range quotes {
+		if !slices.Contains(a.Citations[i].Quotes, quote) {
+			a.Citations[i].Quotes = append(a.Citations[i].Quotes, quote)
+		}
+	}
+	a.derive(p.Document.Ref())
+	return i + 1
+}
+
+func (a *Answer) derive(refs ...knowledge.Ref) {
+	for _, ref := range refs {
+		if !slices.Contains(a.Refs, ref) {
+			a.Refs = append(a.Refs, ref)
+		}
+	}
+}
+
+// say adds a paragraph to the answer.
+func (a *Answer) say(paragraph string) { a.Text = strings.TrimSpace(a.Text + "\n\n" + paragraph) }
+
+// end makes a message from the catalogue the last paragraph, and sets the outcome.
+func (a *Answer) end(outcome Outcome, key string, args ...any) {
+	a.Outcome = outcome
+	a.say(a.Lang.Text(key, args...))
+}

@@ -1,0 +1,236 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"deskmate/internal/messages"
+	"deskmate/internal/text"
+	"deskmate/knowledge"
+	"deskmate/knowledge/fit"
+	"deskmate/knowledge/meta"
+)
+
+// compose makes the reply from the findings that answer and what the tools said.
+func (r *run) compose(ctx context.Context, found []finding) error {
+	if r.giveFile(found) {
+		return nil
+	}
+	if len(found) == 0 && len(r.facts) == 0 {
+		return r.refuse(ctx)
+	}
+	r.answer.Outcome = Answered
+	var variants []knowledge.Hit
+	if len(found) > 0 && !r.comparing && !found[0].planned {
+		variants = variantsOf(found[0])
+	}
+	// Variants are never given to the chat model, which could blend their figures.
+	if len(variants) < 2 && r.write(ctx, found) {
+		r.answer.Footer = r.footer("agent.mode.written")
+		return nil
+	}
+	if found = slices.DeleteFunc(found, func(f finding) bool { return f.planned }); len(found) == 0 && len(r.facts) == 0 {
+		return r.refuse(ctx)
+	}
+	switch {
+	case len(variants) > 1:
+		r.answer.say(r.answer.Lang.Text("agent.variants"))
+		for _, h := range variants {
+			r.quote(pick(finding{query: found[0].query, Result: &knowledge.Result{Hits: []knowledge.Hit{h}, Rarity: found[0].Rarity}}, r.budget()/2))
+		}
+	case r.comparing:
+		for _, f := range found {
+			r.quote(pick(f, r.budget()/2))
+		}
+	case len(found) > 0:
+		r.quote(pick(found[0], r.budget()))
+	}
+	for _, f := range r.facts {
+		r.answer.say(f.shown)
+		r.answer.derive(f.refs...)
+	}
+	if len(found) > 0 {
+		r.answer.Footer = r.footer("agent.mode.quoted")
+	}
+	return nil
+}
+
+func (r *run) footer(key string) string {
+	footer := r.answer.Lang.Text(key)
+	if r.trace.Mode == fit.Keywords || r.trace.Mode == fit.KeywordsReranked {
+		footer += " · " + r.answer.Lang.Text("agent.mode.keywords")
+	}
+	return footer
+}
+
+// quote adds excerpts to the answer, each after its document's label and before its marker.
+func (r *run) quote(excerpts []excerpt) {
+	for _, e := range excerpts {
+		cited := slices.ContainsFunc(r.answer.Citations, func(c Citation) bool {
+			return c.ID() == e.ID() && !slices.ContainsFunc(e.runs, func(run string) bool { return !slices.Contains(c.Quotes, run) })
+		})
+		if cited {
+			continue
+		}
+		shown := strings.Join(e.runs, "\n")
+		if label := label(r.answer.Lang, e.Document); label != "" {
+			shown = "(" + label + ") " + shown
+		}
+		if strings.HasSuffix(shown, "```") {
+			shown += "\n"
+		}
+		r.answer.say(fmt.Sprintf("%s [%d]", shown, r.answer.cite(e.Passage, e.runs...)))
+	}
+}
+
+// label says whom or when a document is about, if that is not everyone, today.
+func label(lang messages.Lang, d *knowledge.Document) string {
+	var labels []string
+	if len(d.Meta.AppliesTo) > 0 {
+		labels = append(labels, lang.Text("agent.label.applies", strings.Join(d.Meta.AppliesTo, ", ")))
+	}
+	if d.State == knowledge.Superseded {
+		labels = append(labels, strings.TrimSpace(lang.Text("agent.label.superseded", d.Edition())))
+	} else if len(d.Unclear) > 0 {
+		labels = append(labels, lang.Text("agent.label.unclear", d.Path))
+	}
+	if d.Meta.Tier == meta.Experience {
+		labels = append(labels, lang.Text("agent.label.experience"))
+	}
+	return strings.Join(labels, " · ")
+}
+
+// variantsOf returns the best passage of each document that gives its own rule for
+// the question: for other people, or as another edition. There is only one if it is
+// known which applies.
+func variantsOf(f finding) []knowledge.Hit {
+	top := f.Hits[0]
+	variants := []knowledge.Hit{top}
+	for _, h := range f.Hits[1:] {
+		other := !slices.ContainsFunc(variants, func(v knowledge.Hit) bool { return v.Document.ID == h.Document.ID })
+		if other && h.Relevance >= closest && rivals(top, h) && (top.Applies <= 0 || h.Applies > 0) && len(variants) < 4 {
+			variants = append(variants, h)
+		}
+	}
+	return variants
+}
+
+// rivals reports whether two passages come from documents whose figures must not be mixed.
+func rivals(a, b knowledge.Hit) bool {
+	mine, theirs := a.Document.Meta.AppliesTo, b.Document.Meta.AppliesTo
+	return len(mine) > 0 && len(theirs) > 0 && !slices.Equal(mine, theirs) ||
+		slices.Contains(a.Document.Unclear, b.Document.ID) || a.Document.State != b.Document.State
+}
+
+// giveFile answers a request for a file with its title and link, and reports whether it did.
+func (r *run) giveFile(found []finding) bool {
+	question := text.Fold(r.Text)
+	if !asksFile.MatchString(question) || len(r.answer.Hits) == 0 {
+		return false
+	}
+	wanted := text.Terms(fileWords.ReplaceAllString(question, " "))
+	best, most := -1, 0.6
+	for i, h := range r.answer.Hits {
+		if share := held(wanted, h.Document.Title+" "+h.Document.Path); share > most {
+			best, most = i, share
+		}
+	}
+	// "The file I mentioned" names nothing, and a title in the other language shares no words.
+	if top := r.answer.Hits[0]; best < 0 && (len(wanted) == 0 && len(r.past) > 0 ||
+		len(found) > 0 && messages.Detect(top.Document.Title) != messages.Detect(r.Text) && isForm.MatchString(text.Fold(top.Document.Title))) {
+		best = 0
+	}
+	if best < 0 {
+		return false
+	}
+	d := r.answer.Hits[best].Document
+	n := r.answer.cite(knowledge.Passage{Document: d}, d.Title)
+	r.answer.end(Answered, "agent.file", d.Title, d.Link(), n)
+	return true
+}
+
+// refuse says that the documents do not answer, and whom to ask. If some part failed, it says that instead.
+func (r *run) refuse(ctx context.Context) error {
+	if r.trace.Impaired != "" {
+		r.answer.end(Outage, "agent.outage", r.ID)
+		return nil
+	}
+	if r.answer.Route == ToAction && !r.Private {
+		r.answer.end(Personal, "agent.personal")
+		return nil
+	}
+	for _, h := range r.answer.Hits {
+		listed := slices.ContainsFunc(r.answer.Citations, func(c Citation) bool { return c.Document.ID == h.Document.ID })
+		if h.Relevance >= closest && !listed && len(r.answer.Citations) < 3 {
+			r.answer.cite(h.Passage)
+		}
+	}
+	if len(r.answer.Citations) > 0 {
+		r.answer.end(Unsure, "agent.unsure")
+	} else {
+		r.answer.end(NotFound, "agent.not_found")
+	}
+	contact, err := r.contact(ctx, r.nearest())
+	r.answer.say(r.answer.Lang.Text("agent.ask", cmp.Or(contact, r.answer.Lang.Text("agent.ask.anyone"))))
+	if r.trace.Mode == fit.Keywords {
+		r.answer.Footer = r.answer.Lang.Text("agent.mode.keywords")
+	}
+	return err
+}
+
+// nearest returns the document that the question is closest to, or nil if it is far from all.
+func (r *run) nearest() *knowledge.Document {
+	switch {
+	case len(r.answer.Citations) > 0:
+		return r.answer.Citations[0].Document
+	case len(r.answer.Hits) > 0 && r.answer.Hits[0].Relevance >= closest/4:
+		return r.answer.Hits[0].Document
+	}
+	return nil
+}
+
+// tellMore shows what the last answer's passages, and those after them, say beyond what was shown.
+func (r *run) tellMore(ctx context.Context) error {
+	var shown strings.Builder
+	var ids []string
+	for _, t := range slices.Backward(r.past) {
+		if shown.WriteString(t.Answer); ids == nil {
+			ids = t.Passages
+		}
+		if t.More {
+			continue
+		}
+		if ids == nil { // the turn came as text, or its sources have changed since
+			f, err := r.search(ctx, t.Question, true)
+			if err != nil {
+				return err
+			}
+			if r.observe(f); f.relevance() >= answers {
+				ids = []string{f.Hits[0].ID()}
+			}
+		}
+		break
+	}
+	for _, id := range ids {
+		ids = append(ids, knowledge.Next(id))
+	}
+	passages, err := r.base.Passages(ctx, r.Audience, ids...)
+	if err != nil {
+		return err
+	}
+	r.trace.More = true
+	for _, p := range passages {
+		if e := rest(p, shown.String()); len(e.runs) > 0 && len(r.answer.Text) < r.budget() {
+			r.quote([]excerpt{e})
+		}
+	}
+	if r.answer.Text == "" {
+		r.answer.end(Chatted, "agent.no_more")
+		return nil
+	}
+	r.answer.Outcome, r.answer.Footer = Answered, r.footer("agent.mode.quoted")
+	return nil
+}

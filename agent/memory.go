@@ -1,0 +1,163 @@
+package agent
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"deskmate/agent/verify"
+	"deskmate/internal/database"
+	"deskmate/internal/text"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+)
+
+// A conversation is remembered as its last turns, whole, and a summary of those
+// before: what was asked, and which document answered.
+const (
+	wholeTurns   = 3
+	summaryTurns = 7
+)
+
+// A turn is one question and what came of it. It never holds a tool's result.
+type turn struct {
+	Question string          `json:"question"`
+	Outcome  Outcome         `json:"outcome,omitempty"` // empty for what someone wrote to others in the thread
+	More     bool            `json:"more,omitempty"`    // it asked for more on the turn before
+	Answer   string          `json:"answer,omitempty"`
+	Title    string          `json:"title,omitempty"`
+	Passages []string        `json:"passages,omitempty"`
+	Refs     []knowledge.Ref `json:"refs,omitempty"`
+}
+
+// memoryKey keeps a conversation's memory apart for each audience. Someone who
+// joins or leaves starts it afresh.
+func memoryKey(conversation string, audience access.Audience, private bool) string {
+	people := make([]string, len(audience.People))
+	for i, p := range audience.People {
+		people[i] = fmt.Sprint(p.Standing, p.ID)
+	}
+	slices.Sort(people)
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %t %q", conversation, private, people)))[:32]
+}
+
+// recall fills r.past. What a turn drew from documents is dropped if the audience may no longer have it.
+func (r *run) recall(ctx context.Context) (err error) {
+	for _, exchange := range r.History {
+		r.past = append(r.past, turn{Question: text.Clip(exchange.User, MaxQuestion), Answer: text.Clip(exchange.Assistant, MaxQuestion)})
+	}
+	if r.Conversation == "" {
+		return nil
+	}
+	keys := []string{memoryKey(r.Conversation, r.Audience, r.Private)}
+	if r.public != nil {
+		keys = append(keys, memoryKey(r.Conversation, r.wider, false))
+	}
+	if r.past, err = r.turns(ctx, keys); err != nil {
+		return err
+	}
+	for i, t := range r.past {
+		if current, err := r.base.Current(ctx, r.Audience, t.Refs); err != nil {
+			return err
+		} else if !current {
+			r.past[i] = turn{Question: t.Question, Outcome: t.Outcome, More: t.More}
+		}
+	}
+	if r.Thread != nil && (len(r.past) == 0 || leansBack.MatchString(text.Fold(r.Text))) {
+		r.readThread(ctx)
+	}
+	return nil
+}
+
+// turns returns the turns since the conversation was last idle. Where a question
+// was answered both in the channel and privately, the private turn stands.
+func (r *run) turns(ctx context.Context, keys []string) (turns []turn, err error) {
+	var rows []struct {
+		ID    string
+		Asked int64
+		Turn  database.JSON[turn]
+	}
+	in, args := database.In([]any{2 * (wholeTurns + summaryTurns)}, keys)
+	err = r.options.DB.Select(ctx, &rows, `SELECT id, asked, turn FROM turns WHERE conversation IN `+in+` ORDER BY seq DESC LIMIT $1`, args...)
+	seen, since := []string{r.ID, r.ID + "p", strings.TrimSuffix(r.ID, "p")}, r.options.Now().UnixMilli()
+	for _, row := range rows {
+		if since-row.Asked > r.options.Memory.Milliseconds() || len(turns) == wholeTurns+summaryTurns {
+			break
+		}
+		if since = row.Asked; !slices.Contains(seen, row.ID) && !slices.Contains(seen[3:], row.ID+"p") {
+			turns, seen = append(turns, row.Turn.V), append(seen, row.ID)
+		}
+	}
+	slices.Reverse(turns)
+	return turns, err
+}
+
+// readThread sets the remembered turns among what people wrote in the thread.
+func (r *run) readThread(ctx context.Context) {
+	posts, err := r.Thread(ctx)
+	if err != nil {
+		r.options.Logger.Warn("could not read the thread", "trace", r.ID, "error", err)
+		return
+	}
+	remembered := r.past
+	r.past = nil
+	for _, post := range posts {
+		post = verify.Mask(text.Clip(strings.TrimSpace(post), MaxQuestion))
+		if i := slices.IndexFunc(remembered, func(t turn) bool { return strings.Contains(post, t.Question) }); i >= 0 {
+			r.past, remembered = append(r.past, remembered[:i+1]...), remembered[i+1:]
+		} else if post != "" {
+			r.past = append(r.past, turn{Question: post})
+		}
+	}
+	r.past = append(r.past, remembered...)
+	r.past = r.past[max(0, len(r.past)-wholeTurns-summaryTurns):]
+}
+
+// conversation returns the past as a search takes it.
+func (r *run) conversation() (said []knowledge.Said) {
+	for i, t := range r.past {
+		reply := t.Title
+		if t.Title == "" || i >= len(r.past)-wholeTurns {
+			reply += "\n" + t.Answer
+		}
+		if !t.More {
+			said = append(said, knowledge.Said{Text: t.Question})
+		}
+		if reply = strings.TrimSpace(reply); reply != "" {
+			said = append(said, knowledge.Said{Text: reply, Assistant: true})
+		}
+	}
+	return said
+}
+
+// remember adds the question to its conversation, unless it has no subject.
+func (r *run) remember(ctx context.Context, q database.Querier) error {
+	a := r.answer
+	if a.Route == ToSmallTalk || a.Outcome == Invalid || a.Outcome == Limited {
+		return nil
+	}
+	t := turn{Question: r.trace.Question, Outcome: a.Outcome, More: r.trace.More}
+	if a.Outcome == Answered && len(a.Citations) > 0 {
+		t.Title, t.Refs = a.Citations[0].Document.Title, a.Refs
+		for _, c := range a.Citations {
+			t.Answer, t.Passages = t.Answer+strings.Join(c.Quotes, "\n")+"\n", append(t.Passages, c.ID())
+		}
+	}
+	_, err := q.Exec(ctx, `INSERT INTO turns VALUES ($1, $2, $3, $4, (SELECT COALESCE(MAX(seq), 0) + 1 FROM turns), $5)
+		ON CONFLICT (conversation, id) DO UPDATE SET turn = $5`,
+		memoryKey(r.Conversation, r.Audience, r.Private), r.ID, r.Asker.ID, r.options.Now().UnixMilli(), database.AsJSON(t))
+	return err
+}
+
+// overLimit counts the question, and reports whether its asker has asked too many this minute.
+func (r *run) overLimit(ctx context.Context) (bool, error) {
+	if r.Conversation == "" || r.options.RateLimit < 0 || r.Asker.ID == "" {
+		return false, nil
+	}
+	counted, err := r.options.DB.Exec(ctx, `INSERT INTO rates VALUES ($1, $2, 1) ON CONFLICT (person) DO UPDATE
+		SET minute = $2, questions = CASE WHEN rates.minute = $2 THEN rates.questions + 1 ELSE 1 END
+		WHERE rates.minute <> $2 OR rates.questions < $3`, r.Asker.ID, r.options.Now().Unix()/60, r.options.RateLimit)
+	return err == nil && counted == 0, err
+}
