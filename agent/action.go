@@ -41,7 +41,7 @@ func (r *run) callBusiness(ctx context.Context, tool *tools.Tool, arguments json
 	if !r.Audience.Ceiling.Permits(tool.Clearance) {
 		return "It is not available here.", nil
 	}
-	shareable := !tool.Personal && !tool.Changes && r.amongEmployees() && slices.Contains(r.options.Tools.For(access.AnyEmployee()), tool)
+	shareable := !tool.Personal && !tool.Changes && r.amongEmployees() && access.AnyEmployee().Reads(tool.Rule)
 	if !r.Private && !shareable {
 		if r.answer.Route = ToAction; tool.Changes {
 			r.answer.end(Personal, "agent.personal")
@@ -71,6 +71,9 @@ func (r *run) callBusiness(ctx context.Context, tool *tools.Tool, arguments json
 	defer cancel()
 	result, err := tool.Call(ctx, r.Asker, arguments)
 	r.trace.Calls = append(r.trace.Calls, Call{Tool: tool.Name, Failed: err != nil})
+	if refusal, refused := errors.AsType[*tools.Refusal](err); refused {
+		result, err = refusal.Reason, nil
+	}
 	if err != nil {
 		r.options.Logger.Warn("a tool failed", "trace", r.ID, "tool", tool.Name, "error", err)
 		r.trace.Impaired = "the tool " + tool.Name + " failed"
@@ -175,7 +178,7 @@ func (a *Agent) Confirm(ctx context.Context, answer string, by access.Person, ye
 	if err != nil && !database.Missing(err) {
 		return Confirmation{}, err
 	}
-	permitted := (&run{Agent: a, Question: Question{Asker: by}}).tools()
+	permitted := a.options.Tools.For(by)
 	i := slices.IndexFunc(permitted, func(t *tools.Tool) bool { return t.Name == action.Tool })
 	if i < 0 {
 		return Confirmation{}, ErrNotYours
@@ -194,7 +197,9 @@ func (a *Agent) Confirm(ctx context.Context, answer string, by access.Person, ye
 	}
 	ctx = context.WithoutCancel(ctx) // once begun, its outcome must be known and kept
 	result, err := permitted[i].Call(ctx, by, json.RawMessage(action.Arguments))
-	if err != nil {
+	if refusal, refused := errors.AsType[*tools.Refusal](err); refused {
+		c.State, c.Text = Failed, c.Lang.Text("agent.action.refused", verify.Mask(refusal.Reason))
+	} else if err != nil {
 		a.options.Logger.Warn("a tool failed", "trace", answer, "tool", action.Tool, "error", err)
 		c.State, c.Text = Failed, c.Lang.Text("agent.action.failed", answer)
 	} else {

@@ -196,8 +196,5 @@ func (r *run) cosines(ctx context.Context, candidates []example) []float64 {
 
 // tools returns the business tools that the asker may use here.
 func (r *run) tools() []*tools.Tool {
-	if r.options.Tools == nil {
-		return nil
-	}
 	return r.options.Tools.For(r.Asker)
 }

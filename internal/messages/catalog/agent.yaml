@@ -118,6 +118,9 @@ agent.action.chat_only:
 agent.action.unreachable:
   en: I could not reach the system that holds your records.
   zh: 暂时无法连接保存你个人记录的系统。
+agent.action.refused:
+  en: "It was turned down, and nothing was changed: %s"
+  zh: "请求被拒绝，没有做任何更改：%s"
 agent.action.cancelled:
   en: Cancelled. Nothing was changed.
   zh: 已取消，没有做任何更改。

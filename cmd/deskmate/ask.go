@@ -1,0 +1,182 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"deskmate/agent"
+	"deskmate/agent/verify"
+	"deskmate/internal/text"
+	"deskmate/knowledge/access"
+)
+
+// A request is one question, as a line of a batch states it.
+type request struct {
+	ID       json.RawMessage  `json:"id"`
+	Question string           `json:"question"`
+	History  []agent.Exchange `json:"history,omitempty"`
+	As       string           `json:"as,omitempty"`
+}
+
+// A result is what --json and --batch print for one question.
+type result struct {
+	ID        json.RawMessage `json:"id"`
+	Answered  bool            `json:"answered"`
+	Outcome   agent.Outcome   `json:"outcome,omitempty"`
+	Answer    string          `json:"answer"`
+	Citations []citation      `json:"citations"`
+	Passages  []passage       `json:"passages"`
+	Mode      string          `json:"mode,omitempty"`
+	Trace     string          `json:"trace,omitempty"`
+	MS        float64         `json:"ms"`
+}
+
+type citation struct {
+	Doc     string `json:"doc"`
+	Title   string `json:"title"`
+	Section string `json:"section"`
+	Page    int    `json:"page"`
+	Version string `json:"version"`
+	URL     string `json:"url"`
+	Quote   string `json:"quote"`
+}
+
+type passage struct {
+	Doc  string `json:"doc"`
+	Text string `json:"text"`
+}
+
+func askCommand() *cobra.Command {
+	var f flags
+	var as, batch string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "ask QUESTION",
+		Short: "Answer a question, with its sources",
+		Example: "  deskmate ask --docs examples/company \"出差住宿标准是多少？\"\n" +
+			"  deskmate ask --docs examples/company --as zhang.min \"What is the bonus pool?\"\n" +
+			"  deskmate ask --docs ./handbook --batch questions.jsonl",
+		Args: func(_ *cobra.Command, args []string) error {
+			if batch != "" && len(args) > 0 {
+				return errors.New("give a question or --batch, not both")
+			} else if batch == "" && len(args) == 0 {
+				return errors.New("give a question")
+			}
+			return nil
+		},
+		RunE: f.withApp(func(ctx context.Context, a *app, cmd *cobra.Command, args []string) error {
+			if batch != "" {
+				return a.askBatch(ctx, batch, as, cmd.InOrStdin(), cmd.OutOrStdout())
+			}
+			if err := a.prepare(ctx); err != nil {
+				return err
+			}
+			answer, result, err := a.ask(ctx, request{Question: strings.Join(args, " "), As: as})
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = printJSON(cmd.OutOrStdout(), result)
+			} else if answer.Outcome != agent.Invalid {
+				printAnswer(cmd.OutOrStdout(), answer)
+			}
+			if answer.Outcome == agent.Invalid {
+				return usageError{errors.New(answer.Text)}
+			}
+			return err
+		}),
+	}
+	f.add(cmd)
+	cmd.Flags().StringVar(&as, "as", "", "ask as this `person`: an id, an email or an account (default: an employee of no department)")
+	cmd.Flags().StringVar(&batch, "batch", "", "answer each JSON line {id, question, history?, as?} of this `file`; - is standard input")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	return cmd
+}
+
+// ask answers one question that stands alone, as if in a direct message.
+func (a *app) ask(ctx context.Context, r request) (*agent.Answer, result, error) {
+	start := time.Now()
+	asker, err := a.person(ctx, r.As)
+	if err != nil {
+		return nil, result{}, err
+	}
+	answer, err := a.agent.Answer(ctx, agent.Question{Text: r.Question, History: r.History, Asker: asker, Audience: access.Only(asker), Private: true, Channel: "cli"})
+	if err != nil {
+		return nil, result{}, err
+	}
+	out := result{
+		ID: r.ID, Answered: answer.Outcome == agent.Answered, Outcome: answer.Outcome, Answer: answer.Text,
+		Citations: []citation{}, Passages: []passage{}, Mode: answer.Footer, Trace: answer.ID,
+	}
+	if out.ID == nil {
+		out.ID = json.RawMessage(strconv.Quote(answer.ID))
+	}
+	for _, c := range answer.Citations {
+		d := c.Document
+		for _, quote := range c.Quotes {
+			out.Citations = append(out.Citations, citation{d.Path, d.Title, strings.Join(c.Section, " > "), c.Page, cmp.Or(d.Edition(), strconv.Itoa(d.Number)), d.Link(), quote})
+		}
+	}
+	for _, h := range answer.Hits {
+		out.Passages = append(out.Passages, passage{h.Document.Path, verify.Mask(h.Text)})
+	}
+	out.MS = float64(time.Since(start).Microseconds()) / 1000
+	return answer, out, nil
+}
+
+// askBatch prints a result for every line, in order. A line that cannot be read gets
+// one that says so, and the others are still answered.
+func (a *app) askBatch(ctx context.Context, file, as string, stdin io.Reader, stdout io.Writer) error {
+	if file != "-" {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		lines, err := text.Decode(data)
+		if stdin = strings.NewReader(lines); err != nil {
+			return within(file, err)
+		}
+	}
+	if err := a.prepare(ctx); err != nil {
+		return err
+	}
+	var unread []error
+	lines := bufio.NewScanner(stdin)
+	lines.Buffer(nil, 64<<20)
+	for n := 1; lines.Scan(); n++ {
+		if strings.TrimSpace(lines.Text()) == "" {
+			continue
+		}
+		r := request{As: as}
+		out := result{Outcome: agent.Invalid, Citations: []citation{}, Passages: []passage{}}
+		if err := json.Unmarshal(lines.Bytes(), &r); err != nil {
+			err = fmt.Errorf("%s, line %d: not a JSON object with a question: %w", file, n, err)
+			out.ID, out.Answer, unread = r.ID, err.Error(), append(unread, err)
+		} else if _, out, err = a.ask(ctx, r); err != nil {
+			return err
+		}
+		if err := printJSON(stdout, out); err != nil {
+			return err
+		}
+	}
+	return errors.Join(append(unread, lines.Err())...)
+}
+
+func printAnswer(to io.Writer, answer *agent.Answer) {
+	lines := []string{answer.Text, ""}
+	for i, c := range answer.Citations {
+		lines = append(lines, fmt.Sprintf("[%d] %s", i+1, strings.TrimSuffix(c.Document.Title+" · "+c.Detail(answer.Lang), " · ")), "    "+c.Document.Link())
+	}
+	fmt.Fprintln(to, text.Printable(strings.TrimSpace(strings.Join(append(lines, answer.Footer), "\n"))))
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+
+	"deskmate/internal/config"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/meta"
+	"deskmate/knowledge/source"
+	"deskmate/knowledge/source/folder"
+)
+
+// collectionSettings is a collection with at most one source. With none, it takes uploads only.
+type collectionSettings struct {
+	knowledge.CollectionConfig `yaml:",inline"`
+
+	Folder  string      `yaml:"folder"`
+	BaseURL string      `yaml:"base_url"`
+	Exclude config.List `yaml:"exclude"`
+}
+
+func (s *settings) collections() ([]knowledge.Collection, error) {
+	private := []string{s.Data, s.People.File, absolute(".", s.file)}
+	if s.docs != "" {
+		everyone := access.Rule{Readers: [][]string{{access.Everyone}}}
+		return []knowledge.Collection{{Name: "docs", Rule: everyone, Source: folder.Folder{Root: s.docs, Private: private}}}, nil
+	}
+	var collections []knowledge.Collection
+	for _, c := range s.Collections {
+		from, err := c.source(append(private, s.foldersBelow(c.Folder)...))
+		if err != nil {
+			return nil, fmt.Errorf("%s: collection %q: %w", s.file, c.Name, err)
+		}
+		collection, err := c.Collection(from)
+		if err != nil {
+			return nil, within(s.file, err)
+		}
+		collections = append(collections, collection)
+	}
+	return collections, nil
+}
+
+// foldersBelow returns the collections' folders that lie inside dir. Each is left
+// to its own collection, whose readers may be fewer.
+func (s *settings) foldersBelow(dir string) (below []string) {
+	for _, c := range s.Collections {
+		if rel, err := filepath.Rel(dir, c.Folder); err == nil && rel != "." && filepath.IsLocal(rel) {
+			below = append(below, c.Folder)
+		}
+	}
+	return below
+}
+
+func (c collectionSettings) source(private []string) (source.Source, error) {
+	var sources []source.Source
+	var errs []error
+	if c.Folder != "" {
+		sources = append(sources, folder.Folder{Root: c.Folder, BaseURL: c.BaseURL, Exclude: c.Exclude, Private: private})
+	} else if c.BaseURL != "" || c.Exclude != nil {
+		errs = append(errs, errors.New("base_url and exclude go with folder"))
+	}
+	if base, err := url.Parse(c.BaseURL); c.BaseURL != "" && (err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https") {
+		errs = append(errs, errors.New("base_url must start with http:// or https://"))
+	}
+	for _, pattern := range c.Exclude {
+		errs = append(errs, within("exclude "+pattern, meta.CheckPattern(pattern)))
+	}
+	if len(sources) > 1 {
+		errs = append(errs, errors.New("it has more than one source; make a collection for each"))
+	}
+	return append(sources, nil)[0], errors.Join(errs...)
+}

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"deskmate/knowledge"
+	"deskmate/knowledge/source/folder"
+)
+
+func syncCommand() *cobra.Command {
+	var f flags
+	var options knowledge.SyncOptions
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "sync [COLLECTION...]",
+		Short: "Bring the catalogue up to date with the sources, and report what changed",
+		Long: "Bring the catalogue up to date with the sources, and report what changed.\n" +
+			"A running server sees the changes at once. A file that cannot be read is reported and\n" +
+			"does not stop the others; the command fails only if a source could not be listed.",
+		RunE: f.withApp(func(ctx context.Context, a *app, cmd *cobra.Command, names []string) error {
+			return a.sync(ctx, names, options, func(report *knowledge.Report) {
+				if asJSON {
+					_ = printJSON(cmd.OutOrStdout(), report)
+				} else {
+					printReport(cmd.OutOrStdout(), report, options.DryRun)
+				}
+			})
+		}),
+	}
+	f.add(cmd)
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "change nothing, and show who would read what")
+	cmd.Flags().BoolVar(&options.Full, "full", false, "open every document, even if it seems unchanged")
+	cmd.Flags().BoolVar(&options.AllowEmpty, "allow-empty", false, "believe a source that suddenly lists nothing")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print each collection's report as a line of JSON")
+	return cmd
+}
+
+// sync syncs the named collections, or all, and then embeds what is new.
+func (a *app) sync(ctx context.Context, names []string, options knowledge.SyncOptions, show func(*knowledge.Report)) error {
+	if len(names) == 0 {
+		for _, c := range a.knowledge.Collections() {
+			names = append(names, c.Name)
+		}
+	}
+	var errs []error
+	for _, name := range names {
+		options.Progress = progress(a.stderr, "Reading "+name, "files")
+		report, err := a.knowledge.Sync(ctx, name, options)
+		if errs = append(errs, err); report != nil {
+			show(report)
+		}
+	}
+	if !options.DryRun {
+		if err := a.knowledge.Embed(ctx, progress(a.stderr, "Embedding", "passages")); err != nil && ctx.Err() == nil {
+			a.log.Warn("new text is found by keyword only, until a sync can embed it", "cause", err)
+		}
+	}
+	return errors.Join(append(errs, ctx.Err())...)
+}
+
+// prepare syncs before a command that answers: folders always, and any other
+// source if it has not been lately. It prints only what needs attention.
+func (a *app) prepare(ctx context.Context) error {
+	var names []string
+	for _, c := range a.knowledge.Collections() {
+		if synced, err := a.knowledge.Synced(ctx, c.Name); err != nil {
+			return err
+		} else if _, local := c.Source.(folder.Folder); local || !synced {
+			names = append(names, c.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	err := a.sync(ctx, names, knowledge.SyncOptions{}, func(report *knowledge.Report) {
+		const most = 5
+		for _, remark := range report.NotRead[:min(most, len(report.NotRead))] {
+			fmt.Fprintf(a.stderr, "Not read: %s: %s\n", remark.Path, remark.Text)
+		}
+		if len(report.NotRead) > most {
+			fmt.Fprintf(a.stderr, "Not read: %d more; 'deskmate sync' lists them all.\n", len(report.NotRead)-most)
+		}
+		if len(report.Added)+len(report.Changed)+len(report.NotRead)+report.Unchanged == 0 {
+			fmt.Fprintf(a.stderr, "No documents were found in %s.\n", cmp.Or(a.settings.docs, report.Collection))
+		}
+	})
+	if err != nil && ctx.Err() == nil {
+		a.log.Warn("answering from the documents as they were last seen", "cause", err)
+		return nil
+	}
+	return err
+}
+
+func printReport(to io.Writer, r *knowledge.Report, dry bool) {
+	note := ""
+	if dry {
+		note = " (dry run: nothing was changed)"
+	}
+	fmt.Fprintf(to, "%s: %d added, %d changed, %d removed, %d unchanged, %d not read%s\n",
+		r.Collection, len(r.Added), len(r.Changed), len(r.Removed), r.Unchanged, len(r.NotRead), note)
+	for i, paths := range [][]string{r.Added, r.Changed, r.Removed, r.Superseded} {
+		word := []string{"added", "changed", "removed", "superseded"}[i]
+		for _, path := range paths[:min(len(paths), 50)] {
+			fmt.Fprintf(to, "  %-10s  %s\n", word, path)
+		}
+		if len(paths) > 50 {
+			fmt.Fprintf(to, "  %-10s  and %d more; --json lists them all\n", word, len(paths)-50)
+		}
+	}
+	for i, remark := range slices.Concat(r.NotRead, r.Readers) {
+		word := "readers"
+		if i < len(r.NotRead) {
+			word = "not read"
+		}
+		fmt.Fprintf(to, "  %-10s  %s: %s\n", word, remark.Path, remark.Text)
+	}
+	for _, pair := range r.Unclear {
+		fmt.Fprintf(to, "  %-10s  %s and %s may be editions of one document, so both answer, labelled. For %s: state supersedes or applies_to.\n",
+			"unclear", pair.Paths[0], pair.Paths[1], cmp.Or(pair.Owner, "their owner"))
+	}
+}
+
+func printJSON(to io.Writer, value any) error {
+	encoder := json.NewEncoder(to)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// progress reports work that takes over a second, with the time left:
+// on one line of a terminal, or every ten seconds in a log.
+func progress(to io.Writer, doing, unit string) func(done, total int) {
+	file, _ := to.(*os.File)
+	pause, end := 10*time.Second, "\n"
+	if file != nil && isatty.IsTerminal(file.Fd()) {
+		pause, end = 200*time.Millisecond, "\x1b[K\r"
+	}
+	start := time.Now()
+	next := start.Add(time.Second)
+	return func(done, total int) {
+		if done == total && end != "\n" {
+			fmt.Fprint(to, end)
+		} else if done < total && time.Now().After(next) {
+			next = time.Now().Add(pause)
+			left := time.Since(start) / time.Duration(done) * time.Duration(total-done)
+			fmt.Fprintf(to, "%s: %d of %d %s, about %s left%s", doing, done, total, unit, left.Round(time.Second), end)
+		}
+	}
+}
