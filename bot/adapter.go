@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"deskmate/knowledge/access"
 	"deskmate/knowledge/people"
 )
 
@@ -131,6 +132,11 @@ type Post struct {
 
 // A Directory lists the platform's people.
 type Directory = people.Source
+
+// An Identifier knows its users itself, as a terminal does, and needs no Directory.
+type Identifier interface {
+	Person(ctx context.Context, user UserID) (access.Person, error)
+}
 
 // A Downloader fetches attachments.
 type Downloader interface {

@@ -66,7 +66,7 @@ type Directory struct {
 }
 
 // Open reads the people file, if there is one, and fails if it cannot be understood.
-func Open(ctx context.Context, db *database.DB, opts Options) (*Directory, error) {
+func Open(_ context.Context, db *database.DB, opts Options) (*Directory, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func Open(ctx context.Context, db *database.DB, opts Options) (*Directory, error
 		opts.Now = time.Now
 	}
 	d := &Directory{db: db, opts: opts, sources: map[string]Source{}, file: file{path: opts.File}}
-	d.file.reload(ctx, opts.Now(), opts.Logger)
+	d.file.reload(opts.Now(), opts.Logger)
 	if d.file.err != nil {
 		return nil, d.file.err
 	}
@@ -89,7 +89,7 @@ func (d *Directory) read(ctx context.Context, fn func(view)) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	now := d.opts.Now()
-	d.file.reload(ctx, now, d.opts.Logger)
+	d.file.reload(now, d.opts.Logger)
 	if err := d.mirror.follow(ctx, d.db); err != nil {
 		return fmt.Errorf("read the directory: %w", err)
 	}

@@ -1,7 +1,6 @@
 package people
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -29,7 +28,7 @@ type file struct {
 }
 
 // reload reads the file again if it has changed.
-func (f *file) reload(ctx context.Context, now time.Time, log *slog.Logger) {
+func (f *file) reload(now time.Time, log *slog.Logger) {
 	if f.path == "" {
 		return
 	}
@@ -39,7 +38,7 @@ func (f *file) reload(ctx context.Context, now time.Time, log *slog.Logger) {
 		return
 	}
 	if f.stat = stat; err == nil {
-		err = f.load(context.WithoutCancel(ctx))
+		err = f.load()
 	}
 	if err == nil {
 		f.err = nil
@@ -54,14 +53,17 @@ func (f *file) reload(ctx context.Context, now time.Time, log *slog.Logger) {
 	f.err = fmt.Errorf("people file %s: %w", f.path, err)
 }
 
-func (f *file) load(ctx context.Context) error {
+func (f *file) load() error {
+	data, err := os.ReadFile(f.path)
+	if err != nil {
+		return err
+	}
 	var entries []*entry
-	var err error
 	switch strings.ToLower(filepath.Ext(f.path)) {
 	case ".yaml", ".yml", ".json":
-		entries, err = readYAML(f.path)
+		entries, err = readYAML(data)
 	default:
-		entries, err = readTable(ctx, f.path)
+		entries, err = readTable(f.path, data)
 	}
 	if err != nil {
 		return err
@@ -88,11 +90,7 @@ func (f *file) load(ctx context.Context) error {
 	return nil
 }
 
-func readYAML(path string) ([]*entry, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+func readYAML(data []byte) ([]*entry, error) {
 	list, err := config.Parse(data)
 	if err != nil {
 		return nil, err

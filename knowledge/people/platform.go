@@ -85,7 +85,24 @@ func (v view) presence(address string, r *record, hasDirectory bool) Presence {
 	return p
 }
 
-// Fetch asks a platform about some accounts now, as when it reports a change.
+// Expire makes the next use of an account ask its platform again, as when that reports a change.
+func (d *Directory) Expire(ctx context.Context, platform, id string) error {
+	var seen time.Time
+	err := d.read(ctx, func(v view) {
+		if r := v.mirror.records[access.Fold(platform+":"+id)]; r != nil {
+			seen = v.now.Add(-max(v.age(r), fresh+time.Millisecond))
+		}
+	})
+	if err != nil || seen.IsZero() {
+		return err
+	}
+	return d.store(ctx, platform, seen, func(s storer) error {
+		_, err := s.tx.Exec(ctx, `UPDATE accounts SET listed = 0, seq = $3, seen_at = $4 WHERE platform = $1 AND id = $2`, platform, access.Fold(id), s.seq, s.asked)
+		return err
+	})
+}
+
+// Fetch asks a platform about some accounts now.
 func (d *Directory) Fetch(ctx context.Context, platform string, ids ...string) error {
 	source := d.connected()[platform]
 	if source == nil {

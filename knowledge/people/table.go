@@ -12,6 +12,7 @@ import (
 	"deskmate/internal/config"
 	"deskmate/internal/text"
 	"deskmate/knowledge/access"
+	"deskmate/knowledge/parse"
 )
 
 // headings lists the column names for each field, as squeeze leaves them.
@@ -91,8 +92,12 @@ func checkHeader(row, fields []string) error {
 
 var errNoHeader = errors.New("no header row; name the columns, such as id, name, email, departments (工号, 姓名, 邮箱, 部门)")
 
-// readSheet reads the people below a sheet's header, which title rows may precede.
-func readSheet(rows [][]string) ([]*entry, error) {
+// readTable reads the people below a table's header, which title rows may precede.
+func readTable(path string, data []byte) ([]*entry, error) {
+	rows, err := parse.Rows(path, data)
+	if err != nil {
+		return nil, err
+	}
 	var entries []*entry
 	var fields []string
 	for n, row := range rows {

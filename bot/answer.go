@@ -1,0 +1,195 @@
+package bot
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"deskmate/agent"
+	"deskmate/feedback"
+	"deskmate/internal/messages"
+	"deskmate/internal/text"
+)
+
+const (
+	// hurryAfter is how long a question may wait before speed matters more than polish.
+	hurryAfter = 30 * time.Second
+	// historyLength is how many earlier messages of a thread are read.
+	historyLength = 20
+)
+
+// question returns the event as a question for a room.
+func (t *turn) question(r room) agent.Question {
+	e, l := t.Event, t.job.link
+	q := agent.Question{
+		ID: t.id, Text: e.Text, Asker: r.asker.Person, Audience: r.Audience, Private: e.Direct || e.Private,
+		Channel: l.place(e.Channel), Conversation: conversation(l, e.Target),
+		Hurried: t.attempts == 1 && t.now().Sub(t.received) > hurryAfter,
+	}
+	historian, reads := l.adapter.(Historian)
+	reads = reads && !e.Private && e.Thread != "" && string(e.Thread) != string(e.Message)
+	if !reads && e.Quoted == "" {
+		return q
+	}
+	q.Thread = func(ctx context.Context) (said []string, err error) {
+		var posts []Post
+		if reads {
+			ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+			defer cancel()
+			posts, err = historian.History(ctx, e.Target, historyLength)
+		}
+		for _, post := range posts {
+			if !post.Bot {
+				said = append(said, post.Text)
+			}
+		}
+		if e.Quoted != "" {
+			return append(said, e.Quoted), nil
+		}
+		return said, err
+	}
+	return q
+}
+
+// own returns the room as it is for a reply that the asker alone sees. The channel's scope still narrows it.
+func (t *turn) own(r room) room {
+	scope := r.Scope
+	r.Audience, r.unsure = t.alone(t.job.link.Platform, r.asker.Person), r.asker.Lapsed
+	r.Scope = scope
+	return r
+}
+
+// answer asks the agent, for an audience that is settled before anything is streamed.
+func (t *turn) answer(ctx context.Context) ([]*letter, error) {
+	r, err := t.room(ctx, t.job.link, t.Event, false)
+	if err != nil {
+		return nil, err
+	}
+	inGroup := !t.Event.Direct && !t.Event.Private
+	if inGroup && r.scope.Off {
+		return t.notice("bot.off"), nil
+	}
+	shown, done := t.working(ctx, t.job, t.lang)
+	t.after = append(t.after, done)
+	defer shown()
+
+	diverted := inGroup && r.scope.Private == Always
+	if diverted {
+		r = t.own(r)
+	}
+	q, stop := t.question(r), func() {}
+	if q.Private = q.Private || diverted; !diverted {
+		q.Stream, stop = t.drafting(ctx, t.job, t.lang, shown)
+	}
+	answer, err := func() (*agent.Answer, error) {
+		defer stop()
+		return t.agent.Answer(ctx, q)
+	}()
+	if err != nil {
+		return nil, err
+	}
+	l, err := t.letterOf(ctx, answer, r, q.Private)
+	if err != nil {
+		return nil, err
+	}
+	l.Sender = diverted
+	if answer.Outcome == agent.Outage || answer.Outcome == agent.Limited {
+		t.Outcome = Notified
+	}
+	if len(t.Event.Files) > 0 {
+		l.Reply.Footer = join("\n", answer.Lang.Text("bot.file_unread"), l.Reply.Footer)
+	}
+	if !q.Private && (r.scope.Private != Never || answer.Outcome == agent.Personal) {
+		t.Public = &agent.Answer{ID: answer.ID, Route: answer.Route, Outcome: answer.Outcome, Lang: answer.Lang}
+		if answer.Outcome.Refused() { // said whether or not there is more, so that it tells the group nothing
+			l.Reply.Footer = join("\n", answer.Lang.Text("bot.group_limits"), l.Reply.Footer)
+		}
+	}
+	return []*letter{l}, nil
+}
+
+// answerPrivately looks for a better answer for the asker alone. It runs after the
+// group's reply has gone, so that not even its timing shows there.
+func (t *turn) answerPrivately(ctx context.Context) ([]*letter, error) {
+	r, err := t.room(ctx, t.job.link, t.Event, false)
+	if err != nil {
+		return nil, err
+	}
+	own := t.own(r)
+	answer, err := t.agent.Privately(ctx, t.question(r), own.Audience, t.Public)
+	if err != nil || answer == nil {
+		return nil, err
+	}
+	l, err := t.letterOf(ctx, answer, own, true)
+	if err != nil {
+		return nil, err
+	}
+	l.Sender, l.Reply.Text = true, answer.Lang.Text("bot.private_answer", text.Clip(t.Event.Text, 80))+"\n\n"+l.Reply.Text
+	return []*letter{l}, nil
+}
+
+// letterOf lays an answer out, opens it to votes, and queues any notices that came with it.
+func (t *turn) letterOf(ctx context.Context, a *agent.Answer, r room, private bool) (*letter, error) {
+	l := &letter{Reply: Reply{Text: a.Text, Footer: a.Footer, Lang: a.Lang, Sources: Sources(a.Citations, a.Lang)}, Refs: a.Refs}
+	for _, c := range a.Citations {
+		l.Passages = append(l.Passages, c.ID())
+	}
+	if r.unsure {
+		l.Reply.Footer = join("\n", a.Lang.Text("bot.unsure_audience"), l.Reply.Footer)
+	}
+	for _, n := range a.Notices {
+		notice := Notice{ID: a.ID, To: n.To.ID, Reply: Reply{Text: n.Text, Lang: messages.Detect(n.Text)}, Refs: n.Refs}
+		if err := t.Notify(ctx, notice); err != nil {
+			return nil, err
+		}
+	}
+	if a.Outcome == agent.Proposed {
+		l.Reply.Buttons = []Button{
+			{Label: a.Lang.Text("bot.confirm"), Action: "confirm " + a.ID, Primary: true},
+			{Label: a.Lang.Text("bot.cancel"), Action: "cancel " + a.ID},
+		}
+	}
+	if a.Outcome != agent.Answered && !a.Outcome.Refused() {
+		return l, nil
+	}
+	l.Reply.Answer = a.ID
+	place := t.job.link.place(t.Event.Channel)
+	if private && !t.Event.Private {
+		place = directPlace(t.job.link.Platform)
+	}
+	return l, t.votes.Show(ctx, feedback.Showing{Answer: a.ID, Asker: r.asker.ID, Place: place, Private: private, Refs: a.Refs, At: t.now()})
+}
+
+// withButtons adds to an answer the buttons that its platform has room and need for.
+func (b *Bot) withButtons(to *link, l *letter) Reply {
+	r := l.Reply
+	if r.Answer != "" && !to.NativeVotes {
+		r.Buttons = append(voteButtons(r.Answer, r.Lang), r.Buttons...)
+	}
+	if len(l.Passages) > 0 && len(r.Buttons) < to.MaxButtons {
+		r.Buttons = append(r.Buttons, Button{Label: r.Lang.Text("bot.show_sources"), Action: "source " + strings.Join(l.Passages[:min(len(l.Passages), 10)], " ")})
+	}
+	return r
+}
+
+var unsafeInURL = strings.NewReplacer(" ", "%20", `"`, "%22", "'", "%27", "(", "%28", ")", "%29", "[", "%5B", "]", "%5D",
+	"<", "%3C", ">", "%3E", "|", "%7C", "`", "%60", `\`, "%5C")
+
+// Sources numbers citations from 1. A document with no web address shows its path instead.
+func Sources(citations []agent.Citation, lang messages.Lang) []Source {
+	var sources []Source
+	for i, c := range citations {
+		s := Source{N: i + 1, Title: oneLine(c.Document.Title, 120), Detail: oneLine(c.Detail(lang), 200)}
+		if u, err := url.Parse(c.Document.URL); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+			u.User = nil
+			s.URL = unsafeInURL.Replace(u.String())
+		} else {
+			s.Detail = join(" · ", s.Detail, oneLine(c.Document.Path, 200))
+		}
+		sources = append(sources, s)
+	}
+	return sources
+}
+
+func oneLine(s string, most int) string { return text.Clip(strings.Join(strings.Fields(s), " "), most) }

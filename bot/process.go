@@ -1,0 +1,163 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"deskmate/internal/messages"
+	"deskmate/knowledge/access"
+)
+
+// A job's steps, in order. Their names go into each message's key.
+const (
+	replyStep   = "r"
+	noteStep    = "n" // tells a group that the reply went by direct message
+	privateStep = "p"
+)
+
+// mostAttempts is how often a job is begun before it is taken to be what kills the process.
+const mostAttempts = 6
+
+// A turn is one attempt at a job that a person is waiting on.
+type turn struct {
+	*Bot
+	*job
+	lang messages.Lang
+	// after holds what to do once the reply has gone out.
+	after []func()
+}
+
+// process runs a job's steps. Each finds its work done if an earlier attempt did it.
+func (b *Bot) process(ctx context.Context, j *job) error {
+	switch {
+	case j.link == nil:
+		err := b.deliver(ctx, j, j.Steps[replyStep][0])
+		if errors.Is(err, errStale) {
+			j.Outcome, err = Cancelled, nil
+		}
+		return err
+	case j.Event.Kind == DirectoryChanged:
+		if err := b.people.Fetch(ctx, j.link.Platform, string(j.Event.User)); err != nil {
+			b.log.Warn("cannot look up a changed account; its next use will", "error", err)
+		}
+		return nil
+	}
+	t := &turn{Bot: b, job: j, lang: cmp.Or(messages.Detect(j.Event.Text), b.cfg.Language)}
+	defer func() {
+		for _, fn := range t.after {
+			fn()
+		}
+	}()
+	err := b.step(ctx, j, replyStep, func() ([]*letter, error) { return t.compose(ctx) })
+	if err == nil || errors.Is(err, ErrUndeliverable) {
+		err = t.note(ctx, err)
+	}
+	if err != nil || j.Public == nil {
+		return err
+	}
+	return b.step(ctx, j, privateStep, func() ([]*letter, error) { return t.answerPrivately(ctx) })
+}
+
+// compose decides the reply. Whatever goes wrong, the asker gets a notice with the trace id.
+func (t *turn) compose(ctx context.Context) (letters []*letter, err error) {
+	t.Outcome, t.Public = Answered, nil
+	err = guarded(func() (err error) {
+		if t.attempts > mostAttempts {
+			return fmt.Errorf("begun %d times and never finished", mostAttempts)
+		}
+		letters, err = t.respond(ctx)
+		return err
+	})
+	if err == nil || ctx.Err() != nil || errors.Is(err, errLost) {
+		return letters, err
+	}
+	t.log.Error("cannot answer", "trace", t.id, "error", err)
+	t.AlertOps(ctx, "failure", "bot.alert.failure", t.id)
+	return t.notice("bot.failed", t.id), nil
+}
+
+// notice returns a sentence from the catalogue in place of an answer. A click's goes to the clicker alone.
+func (t *turn) notice(key string, args ...any) []*letter {
+	if t.Outcome = Notified; t.Event.Kind == Vote {
+		return nil // a platform's own thumbs give no place to reply
+	}
+	return []*letter{{Reply: Reply{Text: t.lang.Text(key, args...), Lang: t.lang}, Sender: t.clicked()}}
+}
+
+func (t *turn) clicked() bool {
+	return t.Event.Kind == Click || t.Event.Kind == Submit || t.Event.Kind == Vote
+}
+
+func (t *turn) respond(ctx context.Context) ([]*letter, error) {
+	e := t.Event
+	if t.Shed {
+		return t.notice("bot.busy"), nil
+	}
+	asker, err := t.identify(ctx, t.job.link, e.User)
+	if err != nil {
+		return nil, err
+	}
+	if t.clicked() || messages.Detect(e.Text) == "" {
+		t.lang = t.Language(ctx, asker.ID)
+	}
+	switch {
+	case asker.Standing == access.Deactivated:
+		return t.notice("bot.not_served"), nil
+	case len(t.cfg.Pilot) > 0 && !asker.Ops && !slices.ContainsFunc(t.cfg.Pilot, asker.Matches):
+		return t.notice("bot.pilot"), nil
+	case e.Kind == NonText:
+		return t.notice("bot.text_only"), nil
+	}
+	call := t.call(t.job.link, e, asker.Person)
+	call.ID, call.Lang, call.At = t.id, t.lang, cmp.Or(e.At, t.received)
+	line := commandLine(e)
+	if len(e.Files) > 0 {
+		if err := t.holdFiles(ctx, call); err != nil {
+			return nil, err
+		}
+		if line == "" {
+			line, call.Explicit = "index", true
+		}
+	}
+	result, err := t.Do(ctx, call, line)
+	if errors.Is(err, ErrNotCommand) {
+		return t.answer(ctx)
+	}
+	if err != nil || e.Kind == Vote {
+		return nil, err
+	}
+	return t.results(result), nil
+}
+
+// results turns what a command gave into letters.
+func (t *turn) results(result Result) []*letter {
+	reply := result.Reply
+	if result.Form != nil && (t.Event.Kind != Click || !t.job.link.Forms) {
+		reply.Text = join("\n", reply.Text, result.Form.Prompt)
+		for _, option := range result.Form.Options {
+			reply.Buttons = append(reply.Buttons, Button{Label: option.Label, Action: result.Form.Action + " " + option.Value})
+		}
+	} else if result.Toasted && t.clicked() {
+		return nil
+	}
+	return []*letter{{Reply: reply, Refs: result.Refs, Past: true, Sender: !result.Shared || t.clicked()}}
+}
+
+// note tells a group what became of a reply that went to the sender alone, so that
+// the bot is never silent where it was addressed. It returns the reply's own failure.
+func (t *turn) note(ctx context.Context, failure error) error {
+	letters := t.Steps[replyStep]
+	if len(letters) == 0 || !letters[0].Sender || t.Event.Direct || t.Event.Private || t.clicked() {
+		return failure
+	}
+	key, lang := "bot.sent_directly", letters[0].Reply.Lang
+	if failure != nil {
+		key = "bot.cannot_send_directly"
+	}
+	return cmp.Or(t.step(ctx, t.job, noteStep, func() ([]*letter, error) {
+		return []*letter{{Reply: Reply{Text: lang.Text(key), Lang: lang}}}, nil
+	}), failure)
+}
