@@ -10,6 +10,7 @@ package chunk
 
 import (
 	"slices"
+	"strings"
 
 	"deskmate/knowledge/parse"
 )
@@ -36,22 +37,44 @@ type Chunk struct {
 
 // Split cuts doc into chunks, in reading order.
 func Split(doc *parse.Document, o Options) []Chunk {
-	if o.Size <= 0 {
-		o.Size = DefaultSize
+	o, blocks, preface := o.resolved(doc), doc.Blocks, []string{}
+	switch o.Kind {
+	case "tickets":
+		blocks = tickets(blocks)
+	case "chat":
+		blocks = conversation(blocks)
+	case "minutes":
+		date, attendees := meeting(blocks)
+		preface = []string{date, attendees}
 	}
-	o.Size = max(o.Size, 50)
-	opens := clauseOpener(doc.Blocks)
+	opens := opener(o.Kind, blocks)
 	var chunks []Chunk
-	for _, s := range sections(doc.Blocks) {
+	for _, s := range sections(blocks) {
 		for _, c := range clauses(s.blocks, opens) {
-			for i, p := range c.cut(o.Size) {
-				path := s.path
-				if i > 0 && c.label != "" {
-					path = append(slices.Clip(path), c.label)
+			path, overlap := s.path, ""
+			for _, p := range c.cut(o) {
+				lines := slices.DeleteFunc(append(slices.Clone(preface), overlap), func(line string) bool { return strings.Contains(p.text, line) })
+				chunks = append(chunks, Chunk{Text: strings.Join(append(lines, p.text), "\n"), Section: path, Page: p.page})
+				if overlap = tail(p.text, o.Overlap); c.label != "" {
+					path = append(slices.Clip(s.path), c.label) // the rest of a clause still says which it is
 				}
-				chunks = append(chunks, Chunk{Text: p.text, Section: path, Page: p.page})
 			}
 		}
 	}
 	return chunks
+}
+
+func (o Options) resolved(doc *parse.Document) Options {
+	const smallest = 50
+	if o.Size <= 0 {
+		o.Size = DefaultSize
+	}
+	o.Size = max(o.Size, smallest)
+	if !slices.Contains(Kinds, o.Kind) {
+		o.Kind = guess(doc)
+	}
+	if o.Overlap == 0 && (o.Kind == "minutes" || o.Kind == "text") {
+		o.Overlap = o.Size / 4
+	}
+	return o
 }

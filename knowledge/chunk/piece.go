@@ -28,8 +28,9 @@ type piece struct {
 	context string // the caption or lead-in to repeat if the piece starts a chunk
 }
 
-// pieces turns blocks into pieces, cutting those that are too long.
-func pieces(blocks []parse.Block, size int) (all []piece) {
+// pieces turns blocks into pieces, cutting those that are too long. The rows of
+// a table of questions, or of any table if rowsApart, each make a chunk.
+func pieces(blocks []parse.Block, size int, rowsApart bool) (all []piece) {
 	var lead string // of the list being read
 	listEnd, fits := 0, false
 	for i, b := range blocks {
@@ -72,7 +73,9 @@ func pieces(blocks []parse.Block, size int) (all []piece) {
 			} else if b.Text == "" && before.Kind == parse.Table && slices.Equal(b.Columns, before.Columns) && len(all) > 0 {
 				first.context = all[len(all)-1].context // the same table, on its next page
 			}
-			rest.context = first.context
+			if rest.context = first.context; rowsApart || isFAQ(b) {
+				rest.bond = apart
+			}
 		default:
 			texts = divide(b.Text, size)
 		}
@@ -96,7 +99,7 @@ func isLabel(s string) bool { return len(s) <= 100 && !endsWith(s, ".!;。！；
 func leadIn(paragraph string, size int) string {
 	all := text.Sentences(paragraph)
 	last := strings.TrimSpace(all[len(all)-1])
-	if len(last) <= size/2 && (!endsWith(last, ".!;。！；") || len(all) == 1) {
+	if len(last) <= size/2 && (!endsWith(last, ".!;。！；") || len(all) == 1 && len(last) <= size/4) {
 		return last
 	}
 	return ""

@@ -37,7 +37,7 @@ func sections(blocks []parse.Block) (all []section) {
 			continue
 		}
 		if i == 0 || blocks[i-1].Kind == parse.Heading {
-			if len(bare) > 2 {
+			if len(bare) > 2 || len(bare) > 0 && bare[0].Page != b.Page {
 				keep(open[:len(open)-1])
 			}
 			last := max(len(open)-1, 0)
@@ -65,7 +65,7 @@ func titles(headings []parse.Block) []string {
 }
 
 var (
-	namedClause   = regexp.MustCompile(`^(?:(第 ?[〇零一二三四五六七八九十百千两\d０-９]+ ?条(?:之[一二三四五六七八九十]+)?)|((?:Article|ARTICLE|Section|SECTION|Clause|Rule|§) ?(?:\d+(?:\.\d+)*[A-Za-z]?|[IVXL]+))(?:$|[.:：]? *[-–—(\p{Lu}\p{Han}]))`)
+	namedClause   = regexp.MustCompile(`^(?:(第 ?[〇零一二三四五六七八九十百千两\d０-９]+(?:\.\d+)* ?条(?:之[一二三四五六七八九十]+)?)|((?:Article|ARTICLE|Section|SECTION|Clause|Rule|§) ?(?:\d+(?:\.\d+)*[A-Za-z]?|[IVXL]+))(?:$|[.:：]? *[-–—(\p{Lu}\p{Han}]))`)
 	decimalClause = regexp.MustCompile(`^(\d{1,2}(?:\.\d{1,2})+)\.? *[\p{Lu}\p{Han}“"]`)
 	crossRef      = regexp.MustCompile(`^第[^条]+条(?:第|、|和|至|的|规定|所)`)
 )
@@ -73,12 +73,7 @@ var (
 // clauseOpener returns a function that gives the number with which a block
 // opens a clause, or "". One "3.2" alone in a document is more likely a quantity.
 func clauseOpener(blocks []parse.Block) func(parse.Block) string {
-	decimals := 0
-	for _, b := range blocks {
-		if decimalClause.MatchString(b.Text) {
-			decimals++
-		}
-	}
+	decimals := count(blocks, func(b parse.Block) bool { return decimalClause.MatchString(b.Text) })
 	return func(b parse.Block) string {
 		if b.Kind == parse.Code || b.Kind == parse.Table {
 			return ""
@@ -93,7 +88,8 @@ func clauseOpener(blocks []parse.Block) func(parse.Block) string {
 	}
 }
 
-// A clause is a numbered provision, or with no label the blocks before the first.
+// A clause is a numbered provision, an endpoint or a question with its answer;
+// or, with no label, the blocks before the first of them.
 type clause struct {
 	label  string
 	blocks []parse.Block
@@ -105,7 +101,9 @@ func clauses(blocks []parse.Block, opens func(parse.Block) string) (all []clause
 		label, n := opens(b), len(all)
 		within := n > 0 && all[n-1].label != "" && (strings.HasPrefix(label, all[n-1].label+".") ||
 			decimalClause.MatchString(b.Text) && namedClause.MatchString(all[n-1].blocks[0].Text))
-		if n == 0 || label != "" && !within {
+		if n == 1 && all[0].label == "" && label != "" && isEndpoint(b) {
+			all[0].label = label // the lines before a section's first endpoint describe it
+		} else if n == 0 || label != "" && !within {
 			all = append(all, clause{label: label})
 		}
 		all[len(all)-1].blocks = append(all[len(all)-1].blocks, b)
@@ -113,11 +111,12 @@ func clauses(blocks []parse.Block, opens func(parse.Block) string) (all []clause
 	return all
 }
 
-func (c clause) cut(size int) []piece {
+func (c clause) cut(o Options) []piece {
+	size := o.Size
 	if c.label != "" && weight(c.blocks) <= 2*size {
-		return join(pieces(c.blocks, 2*size), 2*size)
+		size *= 2
 	}
-	return join(pieces(c.blocks, size), size)
+	return join(pieces(c.blocks, size, o.Kind == "faq" || o.Kind == "tickets"), size)
 }
 
 // weight is the number of bytes that blocks take as text.

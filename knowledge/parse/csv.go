@@ -60,7 +60,7 @@ func records(data []byte) ([][]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	s = strings.TrimRight(s, "\x00\x1a")
+	s = strings.TrimRight(s, "\x1a") // DOS's end of file
 	var comma rune
 	if m := separatorLine.FindStringSubmatch(s); m != nil {
 		comma, s = firstRune(m[1]), s[len(m[0]):]

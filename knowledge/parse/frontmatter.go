@@ -32,7 +32,7 @@ func decode(data []byte) (string, error) {
 	if err != nil {
 		return "", refuse(Garbled, "%v", err)
 	}
-	return s, nil
+	return strings.ReplaceAll(s, "\x00", ""), nil
 }
 
 // decodeBody parts a file's front matter from the rest. A rule that is followed

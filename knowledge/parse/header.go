@@ -62,14 +62,15 @@ func (g grid) headerRows() int {
 	return n
 }
 
-// continuesHeader reports whether row y divides the headings above it. Where
+// continuesHeader reports whether row y divides the headings above it, or gives their units. Where
 // cells cannot be merged, as in CSV, a heading is spread over the blanks to its right.
 func (g grid) continuesHeader(y int) bool {
 	above, row := g[y-1], g[y]
-	divides, hangs, gaps := false, false, 0
+	divides, hangs, units, gaps := false, false, row[0].text == "", 0
 	for x, c := range row {
 		divides = divides || above[x].left && above[x].text != "" && !c.left && c.text != ""
 		hangs = hangs || c.up && c.text != ""
+		units = units && (c.text == "" || width(c.text) <= 12 && figure.MatchString(g[y+1][x].text))
 		if x > 0 && above[x].text == "" && c.text != "" {
 			gaps++
 		}
@@ -77,10 +78,11 @@ func (g grid) continuesHeader(y int) bool {
 	if divides && hangs {
 		return true
 	}
-	if band(row) != "" || !every(row, named) {
+	if band(row) != "" || !every(row, named) || y > 1 && row[0].text != "" && !row[0].up && !every(row, isBold) {
 		return false
 	}
-	if gaps > 0 && (row[0].text == "" || above[0].text == "" && !every(g[y+1], named)) {
+	full := len(filled(row)) == len(row)
+	if gaps > 0 && (row[0].text == "" || full && (!every(g[y+1], named) || gaps > 1 && 2*gaps >= len(row))) {
 		for x := 1; x < len(row); x++ {
 			if above[x].text == "" && row[x].text != "" && row[x-1].text != "" {
 				above[x].text = above[x-1].text
@@ -88,7 +90,7 @@ func (g grid) continuesHeader(y int) bool {
 		}
 		return true
 	}
-	return hangs || divides && (row[0].text == "" || above[0].text == "" || above[1].left || every(row, isBold) || !every(g[y+1], named))
+	return hangs || units || divides && (row[0].text == "" || above[0].text == "" || above[1].left || every(row, isBold) || !every(g[y+1], named))
 }
 
 // names joins header rows into one name a column, outermost first.

@@ -7,20 +7,20 @@ import (
 	"unicode/utf8"
 )
 
-const numeral = `[〇零一二三四五六七八九十百千两\d０-９]+`
+const numeral = `[〇零一二三四五六七八九十百千两\d０-９]+(?:\.\d+)*`
 
 var (
 	bulletStart = regexp.MustCompile(`^(?:[-*+–] |[•·●○◦▪■□◆◇►▶➢✓\x{E000}-\x{F8FF}] ?)`)
 	numberStart = regexp.MustCompile(`^(?:[(（](?:` + numeral + `|[a-zA-Z]|[ivx]+)[)）]|\d{1,3}(?:[.．](?:\D|$)|[、)）])|[a-z][.)] |[①-⒛]|[一二三四五六七八九十]+、)`)
 	clauseStart = regexp.MustCompile(`^(?:第 ?` + numeral + ` ?(?:分?编|[章节条])|(?:Article|Section|Chapter) \d+[.:]? +\p{Lu}|\d{1,2}(?:\.\d{1,2})+\.? *[\p{Lu}\p{Han}])`)
-	labelStart  = regexp.MustCompile(`^(?:\p{Han}{1,8}[:：]|\p{Lu}[\p{L}\d ]{0,20}: |\[?\d{1,4}[-/:]\d\d?[-/: \]])`)
+	labelStart  = regexp.MustCompile(`^(?:\p{Han}{1,8}[:：]|\p{Lu}[\p{L}\d ]{0,20}: |\[?\d{1,4}[-/:]\d\d?[-/: \]]|.{1,30}[ (\[]\d\d?:\d\d(?::\d\d| [AP]M)?[)\]]?$)`)
 )
 
 // clean puts s on one line, with single spaces and no invisible characters.
 func clean(s string) string {
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		switch r {
-		case '\u00ad', '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff':
+		case 0, '\x1a', '\u00ad', '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff':
 			return -1
 		}
 		return r

@@ -37,7 +37,8 @@ func isTitle(s string) bool {
 var (
 	division = regexp.MustCompile(`^第 ?` + numeral + ` ?(部分|分编|编|篇|章|节)`)
 	contents = regexp.MustCompile(`(?i)^(目 ?录|目 ?次|(table of )?contents)$`)
-	leader   = regexp.MustCompile(`(?:[.·…_] ?){5,} ?[\divxIVX]+$`)
+	leader   = regexp.MustCompile(`(?:[.·…] ?){5,} ?(?:\d{1,3}|[ivx]+)$`)
+	aside    = regexp.MustCompile(`(?i)^(notes?|tips?|warning|caution|important|examples?|[qa]|注意?|[备附]注|说明|提示|警告|例如|[问答])$`)
 	article  = regexp.MustCompile(`^第 ?` + numeral + ` ?条`)
 
 	// numberings lists the ways to number a heading, outermost first.
@@ -92,7 +93,11 @@ func outline(doc *Document) {
 	unmarked, body := marked <= 1 && !doc.sheets, bodySize(doc.Blocks)
 	for i := range doc.Blocks {
 		b := &doc.Blocks[i]
-		b.prominent = b.prominent && b.size >= body*0.9 || b.size > body*1.12
+		b.prominent = b.prominent && b.size >= body*0.9 || b.size > body*1.08
+		if label := strings.TrimRight(b.Text, ":："); b.prominent && unmarked && b.Kind == Paragraph && i+1 < len(doc.Blocks) &&
+			!strings.ContainsAny(label, ":：") && width(label) <= 40 && !aside.MatchString(label) {
+			b.Text = label
+		}
 		if b.Kind != Paragraph && (b.Kind != Item || bulletStart.MatchString(b.Text)) || b.InItem {
 			continue
 		}
@@ -135,21 +140,30 @@ func typedHeading(blocks []Block, i int, unmarked bool) int {
 		return rank
 	case rank == chineseSection && width(b.Text) <= 40 && numbering(next.Text) != rank:
 		return rank
-	case rank < 0 && stands && !labelStart.MatchString(b.Text) && !opensBlock(b.Text) && (next.Kind != Table || i == 0):
+	case rank < 0 && stands && !labelStart.MatchString(b.Text) && !opensBlock(b.Text) && !unicode.IsLower(firstRune(b.Text)) &&
+		!aside.MatchString(b.Text) && !captionStart.MatchString(b.Text):
 		return len(numberings)
 	}
 	return -1
 }
 
+// contentsLine reports whether s ends in a row of dots and a page number.
+func contentsLine(s string) bool { return leader.MatchString(s[max(0, len(s)-40):]) }
+
 // dropContents removes a typed table of contents, which repeats the headings and answers nothing.
 func dropContents(blocks []Block) []Block {
-	blocks = slices.DeleteFunc(blocks, func(b Block) bool {
-		return b.Kind != Code && b.Kind != Table && unicode.In(lastRune(b.Text), unicode.Digit, unicode.Latin) &&
-			strings.ContainsAny(b.Text, ".·…_") && leader.MatchString(b.Text[max(0, len(b.Text)-40):])
-	})
 	start := slices.IndexFunc(blocks, func(b Block) bool { return len(b.Text) < 20 && contents.MatchString(b.Text) })
 	if start < 0 || start+1 == len(blocks) {
 		return blocks
+	}
+	last := start // a price list has dots too, so only those that follow the label count
+	for i := start + 1; i < len(blocks) && i <= last+4; i++ {
+		if contentsLine(blocks[i].Text) {
+			last = i
+		}
+	}
+	if last > start {
+		return slices.Delete(blocks, start, last+1)
 	}
 	key := func(b Block) string { return strings.TrimRight(strings.ReplaceAll(b.Text, " ", ""), "0123456789") }
 	for end := start + 2; end < len(blocks) && headingLike(blocks[end].Text); end++ {

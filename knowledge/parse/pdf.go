@@ -91,7 +91,13 @@ func layOut(pages []pdfpage.Page) []Block {
 		words := slices.DeleteFunc(pages[i].Words, func(w pdfpage.Word) bool { return w.Base <= body.from || w.Base >= body.to })
 		tables, words := ruledTables(pages[i].Rules, words)
 		words = slices.DeleteFunc(words, func(w pdfpage.Word) bool { return w.Sideways })
-		for _, column := range columns(withTables(linesOf(words), tables)) {
+		printed := linesOf(words)
+		for j, l := range printed {
+			if whole := l.whole(); contentsLine(whole.text) {
+				printed[j].phrases = []phrase{whole} // an entry in the contents is no table row
+			}
+		}
+		for _, column := range columns(withTables(printed, tables)) {
 			text.column(i+1, unruledTables(column, pages[i].Rules))
 		}
 	}

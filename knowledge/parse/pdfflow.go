@@ -10,6 +10,9 @@ import (
 	"deskmate/internal/text"
 )
 
+// lowerWord matches a word that a heading set only in italics would capitalise.
+var lowerWord = regexp.MustCompile(` \p{Ll}{5}`)
+
 var captionStart = regexp.MustCompile(`^(?i:table|exhibit|figure|fig\.|[附续]?表|图) ?[A-Z]?[-.]?[\d一二三四五六七八九十]`)
 
 // A flow joins the lines of successive columns and pages into blocks.
@@ -94,7 +97,9 @@ func (f *flow) continues(p phrase, newColumn bool, margins span) bool {
 	full, ended := f.room < needs && width(last.text) > 8, endsSentence(last.text)
 	display := last.size > f.size*1.12 || last.bold && p.bold
 	switch gap := p.base - last.base; {
-	case math.Abs(p.size-last.size) > 0.12*last.size, opensBlock(p.text) && (ended || !full || p.bold || display || bulletStart.MatchString(p.text) || !wide(firstRune(p.text)) && opensBlock(f.open[0].text)):
+	case math.Abs(p.size-last.size) > 0.12*last.size, contentsLine(last.text):
+		return false
+	case opensBlock(p.text) && !loneMarker.MatchString(p.text) && (ended || !full || p.bold || display || bulletStart.MatchString(p.text) || !wide(firstRune(p.text)) && opensBlock(f.open[0].text)):
 		return false
 	case newColumn:
 		return full && !ended && last.bold == p.bold && !display && !captionStart.MatchString(p.text)
@@ -102,7 +107,7 @@ func (f *flow) continues(p phrase, newColumn bool, margins span) bool {
 		return false
 	case division.MatchString(f.open[0].text) && !ended && !endsSentence(p.text) && math.Abs(p.middle()-last.middle()) < p.size && p.from > margins.from+3*p.size:
 		return true // a centred heading on two lines
-	case display && !ended && last.bold == p.bold && last.length() > margins.length()/2 && !labelStart.MatchString(p.text):
+	case display && (!ended || last.size > f.size*1.12) && last.bold == p.bold && last.length() > margins.length()/2 && !labelStart.MatchString(p.text):
 		return true
 	case ended && p.from > last.from+0.8*p.size && !opensBlock(last.text), last.bold && !p.bold && len(f.open) == 1 && !unicode.IsLower(firstRune(p.text)):
 		return false
@@ -119,7 +124,7 @@ func (f *flow) flush() {
 		return
 	}
 	b := Block{Text: joinPrinted(f.open), Page: f.page, size: f.open[0].size}
-	b.prominent = !captionStart.MatchString(b.Text) && !slices.ContainsFunc(f.open, func(p phrase) bool { return !p.bold && (!p.italic || len(f.open) > 1) })
+	b.prominent = !captionStart.MatchString(b.Text) && !slices.ContainsFunc(f.open, func(p phrase) bool { return !p.bold && (!p.italic || len(f.open) > 1 || lowerWord.MatchString(p.text)) })
 	if f.turn > 0 {
 		whole, turn, at := b.Text, len(joinPrinted(f.open[:f.turn])), 0
 		for _, sentence := range text.Sentences(whole) {

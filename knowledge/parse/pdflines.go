@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"deskmate/knowledge/parse/pdfpage"
 )
@@ -26,7 +27,13 @@ type phrase struct {
 	span
 	text         string
 	base, size   float64
-	bold, italic bool // all of it is
+	bold, italic bool  // all of it is
+	gaps         []gap // its wide spaces, at which it may prove to be two cells
+}
+
+type gap struct {
+	span
+	at int // in the phrase's text
 }
 
 // A line is the phrases that share a baseline, from left to right, or a table in its place among lines.
@@ -65,7 +72,7 @@ func linesOf(words []pdfpage.Word) (lines []line) {
 	slices.SortStableFunc(words, func(a, b pdfpage.Word) int { return cmp.Compare(a.Base, b.Base) })
 	for len(words) > 0 {
 		n, main := 1, words[0] // a raised footnote mark comes first, but does not set the baseline
-		for ; n < len(words) && words[n].Base-main.Base <= 0.45*max(main.Size, min(words[n].Size, 2*main.Size)); n++ {
+		for ; n < len(words) && sameLine(main, words[n]) && words[n].Base-words[0].Base < 0.7*max(main.Size, words[n].Size); n++ {
 			if words[n].Size > main.Size*1.15 {
 				main = words[n]
 			}
@@ -75,26 +82,40 @@ func linesOf(words []pdfpage.Word) (lines []line) {
 	return lines
 }
 
+func sameLine(upper, lower pdfpage.Word) bool {
+	drop := lower.Base - upper.Base
+	return drop <= 0.45*upper.Size || lower.Size > upper.Size*1.15 && drop <= min(0.6*lower.Size, upper.Size)
+}
+
 func phrasesOf(words []pdfpage.Word) (phrases []phrase) {
 	slices.SortStableFunc(words, func(a, b pdfpage.Word) int { return cmp.Compare(a.Left, b.Left) })
+	spread := tracking(words)
 	for i, w := range words {
-		next := phrase{span{w.Left, w.Right}, w.Text, w.Base, w.Size, w.Bold, w.Italic}
+		next := phrase{span: span{w.Left, w.Right}, text: w.Text, base: w.Base, size: w.Size, bold: w.Bold, italic: w.Italic}
 		if i == 0 {
 			phrases = append(phrases, next)
 			continue
 		}
 		p, before := &phrases[len(phrases)-1], words[i-1]
-		gap := (w.Left - p.to) / max(w.Size, before.Size)
-		numbered := len(phrases) == 1 && gap < 4 && loneMarker.MatchString(p.text)
-		chinese := wide(lastRune(p.text)) && wide(firstRune(w.Text))
+		space := (w.Left - p.to - spread) / max(w.Size, before.Size)
+		numbered := len(phrases) == 1 && space < 4 && loneMarker.MatchString(p.text)
+		left, right := lastRune(p.text), firstRune(w.Text) // Chinese is set with a little air around figures
+		chinese := wide(left) && (wide(right) || unicode.IsDigit(right)) || wide(right) && unicode.IsDigit(left) && !sectionNumber.MatchString(p.text)
 		switch {
 		case w.Text == before.Text && w.Left-before.Left < min(w.Size, w.Right-w.Left)/4: // printed twice, for bold
 			p.bold = p.bold || p.text == w.Text
-		case gap > 0.85 && !numbered && (!w.Spaced || gap > 1.1):
+		case space > 0.85 && !numbered && (!w.Spaced || space > 1.1):
 			phrases = append(phrases, next)
 		case w.Size < before.Size*0.85 && w.Base < before.Base-before.Size/5 && endsInDigit(p.text) && endsInDigit(w.Text):
 			*p = p.join(next, "^")
-		case numbered && gap > 0.1, gap > 0.45, !chinese && (gap > 0.15 || w.Spaced && gap > -0.1):
+		case space > 0.45:
+			p.gaps = append(p.gaps, gap{span{p.to, w.Left}, len(p.text)})
+			if wide(left) && wide(right) && !numbered {
+				*p = p.join(next, "")
+			} else {
+				*p = p.join(next, " ")
+			}
+		case numbered && space > 0.1, !chinese && (space > 0.15 || w.Spaced && space > -0.1):
 			*p = p.join(next, " ")
 		default:
 			*p = p.join(next, "")
@@ -103,10 +124,26 @@ func phrasesOf(words []pdfpage.Word) (phrases []phrase) {
 	return phrases
 }
 
+// tracking returns the space that a line puts after every character, as Chinese set on a grid does.
+func tracking(words []pdfpage.Word) float64 {
+	var spaces []float64
+	for i, w := range words[1:] {
+		if before := words[i]; wide(firstRune(before.Text)) && utf8.RuneCountInString(before.Text) == 1 && w.Left-before.Right < 1.2*w.Size {
+			spaces = append(spaces, max(w.Left-before.Right, 0))
+		}
+	}
+	if len(spaces) < 3 || len(spaces) < len(words)/2 {
+		return 0
+	}
+	slices.Sort(spaces)
+	return spaces[len(spaces)/2]
+}
+
 var (
-	loneMarker = regexp.MustCompile(`^(?:[-*–•·●○◦▪■□◆◇►▶➢✓\x{E000}-\x{F8FF}]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)]|第 ?` + numeral + ` ?(?:分?编|[章节条]))$`)
-	pageNumber = regexp.MustCompile(`(?i)^[-–— ]*(?:page |第 ?)?(?:[A-Z]-|\d+-)?(?:\d{1,4}|[ivx]{1,5})(?: ?页)?(?: ?(?:/|of|[,，]? ?共) ?\d+(?: ?页)?)?[-–— ]*$`)
-	digits     = regexp.MustCompile(`\d+`)
+	loneMarker    = regexp.MustCompile(`^(?:[-*–•·●○◦▪■□◆◇►▶➢✓\x{E000}-\x{F8FF}]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)]|第 ?` + numeral + ` ?(?:分?编|[章节条]))$`)
+	pageNumber    = regexp.MustCompile(`(?i)^[-–— ]*(?:page |第 ?)?(?:[A-Z]-|\d+-)?(?:\d{1,4}|[ivx]{1,5})(?: ?页)?(?: ?(?:/|of|[,，]? ?共) ?\d+(?: ?页)?)?[-–— ]*$`)
+	sectionNumber = regexp.MustCompile(`^[\d.]+$`)
+	digits        = regexp.MustCompile(`\d+`)
 )
 
 func inMargin(y, height float64) bool { return y < height*0.14 || y > height*0.86 }
@@ -142,11 +179,16 @@ func bodies(pages []pdfpage.Page, lines [][]line, bodySize float64) []span {
 			return false
 		}
 		needed := min(max(len(pages)/2, 2), 3)
-		if l.size() > bodySize*1.12 && len(l.phrases) == 1 || gap < 1.7 && !outermost { // slides can share a title
+		switch brim := outermost && gap > 2 && l.base() < pages[page].Height*0.07; {
+		case brim && l.size() < bodySize && len(l.phrases) <= 3 && !endsSentence(l.whole().text) && len(pages) <= 2:
+			return true
+		case brim:
+			needed = 2
+		case l.size() > bodySize*1.12 && len(l.phrases) == 1, gap < 1.7 && !outermost: // slides can share a title
 			needed = max(needed, len(pages)*2/3)
 		}
-		return !slices.ContainsFunc(l.phrases, func(p phrase) bool {
-			return (gap < 1.7 || !pageNumber.MatchString(p.text)) && !slices.ContainsFunc(keys(p, page), func(key string) bool {
+		repeated := func(p phrase) bool {
+			return slices.ContainsFunc(keys(p, page), func(key string) bool {
 				n := 0
 				for i := 0; i < len(seen[key]) && n < needed; i++ {
 					if math.Abs(seen[key][i]-l.base()) < 3 {
@@ -155,11 +197,18 @@ func bodies(pages []pdfpage.Page, lines [][]line, bodySize float64) []span {
 				}
 				return n >= needed && !strings.HasSuffix(p.text, "。")
 			})
-		})
+		}
+		if outermost && gap > 2.2 && len(l.phrases) <= 3 && slices.ContainsFunc(l.phrases, repeated) {
+			return true // the rest of the line is the chapter's name
+		}
+		return !slices.ContainsFunc(l.phrases, func(p phrase) bool { return !repeated(p) && (gap < 1.7 || !pageNumber.MatchString(p.text)) })
 	}
 	spans := make([]span, len(pages))
 	for i, ls := range lines {
 		spans[i] = span{math.Inf(-1), math.Inf(1)}
+		if len(ls) > 1 && near(ls[0], ls[1], 0.9) && running(i, ls[1], ls[2:], true) {
+			ls = ls[1:] // one header on two baselines
+		}
 		for n := 0; len(ls) > 0 && running(i, ls[0], ls[1:], n == 0); n++ {
 			spans[i].from, ls = ls[0].base()+ls[0].size()/2, ls[1:]
 		}

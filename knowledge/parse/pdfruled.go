@@ -74,7 +74,8 @@ func edges(net []pdfpage.Rule) (xs, ys []float64) {
 }
 
 // ruledGrid puts words in cells, merging those with no rule between them. It
-// returns nil for a chart or a diagram, whose boxes are mostly empty.
+// returns nil for a chart or a diagram, whose boxes are mostly empty, and for a
+// table with more columns than are ruled.
 func ruledGrid(net []pdfpage.Rule, xs, ys []float64, words []pdfpage.Word) (g grid) {
 	drawn := func(horizontal bool, x, y float64) bool {
 		return slices.ContainsFunc(net, func(r pdfpage.Rule) bool {
@@ -98,16 +99,18 @@ func ruledGrid(net []pdfpage.Rule, xs, ys []float64, words []pdfpage.Word) (g gr
 		i := owner[max(sort.SearchFloat64s(ys, y)-1, 0)*columns+max(sort.SearchFloat64s(xs, x)-1, 0)]
 		held[i] = append(held[i], w)
 	}
-	lines := map[int][]line{}
+	lines, crowded := map[int][]line{}, 0
 	for i, inside := range held {
 		if inside[0].Sideways {
 			for j := range inside { // read in the order written
 				inside[j].Base, inside[j].Left, inside[j].Right = inside[0].Base, float64(j)*100, float64(j)*100+1
 			}
 		}
-		lines[i] = linesOf(inside)
+		if lines[i] = linesOf(inside); !inside[0].Sideways && len(slotsOf(lines[i])) > 2 && countSplit(lines[i]) == len(lines[i]) {
+			crowded += len(lines[i])
+		}
 	}
-	if len(held) < 2 || len(held)*8 < len(slices.Compact(slices.Sorted(slices.Values(owner)))) || rows == 1 && len(held) < 3 && len(words) > 200 {
+	if len(held) < 2 || crowded >= max(rows, 3) || len(held)*8 < len(slices.Compact(slices.Sorted(slices.Values(owner)))) || rows == 1 && len(held) < 3 && len(words) > 200 {
 		return nil
 	}
 	for y := range rows {
@@ -143,11 +146,10 @@ func strips(row span, lines map[int][]line, first, columns int) (parts []span) {
 }
 
 func cellOf(lines []line) cell {
-	var texts []string
+	var printed []phrase
 	bold := len(lines) > 0
 	for _, l := range lines {
-		p := l.whole()
-		texts, bold = append(texts, p.text), bold && p.bold
+		printed, bold = append(printed, l.whole()), bold && l.whole().bold
 	}
-	return cell{text: clean(joinLines(texts)), bold: bold}
+	return cell{text: joinPrinted(printed), bold: bold}
 }

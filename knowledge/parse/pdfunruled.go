@@ -44,17 +44,16 @@ func countSplit(lines []line) (n int) {
 // tableEnd returns the end of the rows that start at lines[start]. A line of one
 // phrase stays in the table if it keeps to a column: a wrapped cell, or a label.
 func tableEnd(lines []line, start int) int {
-	end := start
+	end, last := start, []phrase(nil) // last: of the latest line that has several
 	for i := start; i < len(lines) && lines[i].table == nil && (i == start || near(lines[i-1], lines[i], 3.6)); i++ {
 		l := lines[i]
 		if len(l.phrases) > 1 {
-			end = i + 1
+			end, last = i+1, l.phrases
 			continue
 		}
 		if end == start || i-end > 5 {
 			break
 		}
-		last := lines[end-1].phrases
 		if p := l.phrases[0]; p.from < last[0].to && p.to > last[1].from || p.size > last[0].size*1.12 {
 			break
 		}
@@ -132,7 +131,7 @@ func unruledGrid(lines []line, slots []span, rules []pdfpage.Rule) (g grid) {
 	}
 	for i, l := range lines {
 		row := make([]cell, len(slots))
-		for _, p := range l.phrases {
+		for _, p := range cutBetween(slots, l.phrases) {
 			first, last := covered(slots, p.span)
 			first = min(first, len(slots)-1)
 			for x := first; x <= max(first, last); x++ {
@@ -145,11 +144,28 @@ func unruledGrid(lines []line, slots []span, rules []pdfpage.Rule) (g grid) {
 		}
 		for x, c := range row {
 			if above := &g[len(g)-1][x]; c.text != "" && !c.left {
-				above.text, above.head = joinLines([]string{above.text, c.text}), c.head
+				above.text, above.head = joinPrinted([]phrase{{text: above.text}, {text: c.text}}), c.head
 			}
 		}
 	}
 	return g
+}
+
+// cutBetween cuts the phrases that are really neighbouring cells, set close.
+func cutBetween(slots []span, phrases []phrase) (cells []phrase) {
+	for _, p := range phrases {
+		done := 0
+		for _, g := range p.gaps {
+			_, before := covered(slots, span{p.from, g.from})
+			if after, last := covered(slots, span{g.to, p.to}); before >= 0 && before < last && (before < after || g.length() > 0.6*p.size) {
+				cells = append(cells, phrase{span: span{p.from, g.from}, text: p.text[done:g.at], bold: p.bold})
+				p.from, done = g.to, g.at
+			}
+		}
+		p.text = p.text[done:]
+		cells = append(cells, p)
+	}
+	return cells
 }
 
 // headerLines counts the lines above the first rule or, if there is none, above the first figures.

@@ -139,7 +139,7 @@ func (g grid) blocks(caption string) (blocks []Block) {
 			blocks = append(blocks, Block{Text: label})
 		case n > 0 && len(table.Rows) > 0 && slices.Equal(values(row), values(header[0])): // the header again
 		default:
-			table.Rows = append(table.Rows, values(row))
+			table.Rows = append(table.Rows, spread(row, table.Columns))
 		}
 	}
 	flush()
@@ -160,6 +160,17 @@ func values(row []cell) []string {
 	for x, c := range row {
 		if !c.left {
 			texts[x] = c.text
+		}
+	}
+	return texts
+}
+
+// spread gives a merged value to each column that it covers. A label that starts the row, such as "Total", is given once.
+func spread(row []cell, columns []string) []string {
+	texts := values(row)
+	for x := 2; x < len(columns); x++ {
+		if row[x].left && row[x].text != row[0].text && columns[x] != columns[x-1] && columns[x] != "" && len(row[x].text) <= maxCaption {
+			texts[x] = row[x].text
 		}
 	}
 	return texts

@@ -18,7 +18,7 @@ func readText(data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc := &Document{}
+	doc, lone := &Document{}, []int{}
 	for _, group := range blankLines.Split(body, -1) {
 		var run []string
 		flush := func() {
@@ -43,7 +43,14 @@ func readText(data []byte) (*Document, error) {
 				flush()
 			}
 		}
-		flush()
+		alone := len(run) == 1 && width(run[0]) <= 50 && !strings.Contains(strings.TrimSpace(group), "\n")
+		if flush(); alone {
+			lone = append(lone, len(doc.Blocks)-1)
+		}
+	}
+	for _, i := range lone { // a short line set apart above prose is a heading
+		b := &doc.Blocks[i]
+		b.prominent = i+1 < len(doc.Blocks) && headingLike(b.Text) && width(doc.Blocks[i+1].Text) > 50 && (!opensBlock(b.Text) || !opensBlock(doc.Blocks[i+1].Text))
 	}
 	return doc, nil
 }

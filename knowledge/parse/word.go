@@ -96,6 +96,9 @@ func (r *wordReader) paragraph(p *node) (blocks []Block) {
 
 var wordCharacters = map[string]string{"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
+// mathSigns open the parts of an equation that would mislead if they were run together.
+var mathSigns = map[string]string{"num": "(", "den": "/(", "sup": "^(", "rad": "√("}
+
 // symbols are the Wingdings that carry meaning in a form.
 var symbols = map[string]string{"F0FC": "✓", "F0FB": "✗", "F0FE": "☑", "F052": "☑", "F0A8": "☐", "F0A3": "☐", "00FE": "☑", "0052": "☑", "00A8": "☐", "00A3": "☐"}
 
@@ -113,6 +116,10 @@ func (r *wordReader) runs(parent *node, line *wordLine) {
 				size := integer(r.styles.ofRun(parent, line.style, "sz").val(), 20)
 				line.plain, line.size = line.plain || !r.styles.ofRun(parent, line.style, "b").on(), min(size, cmp.Or(line.size, size))
 			}
+		case mathSigns[n.name] != "" && len(n.all("t")) > 0:
+			line.text.WriteString(mathSigns[n.name])
+			r.runs(n, line)
+			line.text.WriteByte(')')
 		case n.name == "sym":
 			line.text.WriteString(symbols[strings.ToUpper(n.attr("char"))])
 		case n.name == "txbxContent":
