@@ -33,6 +33,8 @@ type settings struct {
 	Tools       tools.Config           `yaml:"tools"`
 	OTLP        string                 `yaml:"otlp_endpoint"`
 
+	platformSettings `yaml:",inline"`
+
 	file string // that they came from, if any
 	docs string // the folder given by --docs, if any
 }
@@ -88,7 +90,7 @@ func (s *settings) load() error {
 	}
 	_, zoneErr := s.location()
 	err := errors.Join(within("time_zone", zoneErr), within("people", s.People.Validate()), within("models", s.Models.validate()),
-		within("answers", s.Answers.Validate()), within("tools", s.Tools.Validate()))
+		within("answers", s.Answers.Validate()), within("tools", s.Tools.Validate()), s.validate())
 	return within(s.file, err)
 }
 

@@ -1,0 +1,144 @@
+// Package terminal lets one person talk to the bot on a terminal, or through a pipe.
+//
+// It is a direct chat with no size limit, so every line gets exactly one message
+// back, and the next line is read only after it. Buttons are numbered, and "/2"
+// presses the second of the last message.
+package terminal
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"deskmate/bot"
+	"deskmate/internal/text"
+	"deskmate/knowledge/access"
+)
+
+// Options describe one conversation.
+type Options struct {
+	In  io.Reader
+	Out io.Writer
+	// Prompt is printed before each line is read.
+	Prompt string
+	// Person returns who is typing. It is asked for each line, so that changed rights take effect.
+	Person func(context.Context) (access.Person, error)
+}
+
+// An Adapter is one conversation.
+type Adapter struct {
+	opts    Options
+	session string
+	replied chan []bot.Button
+	done    chan error
+}
+
+var (
+	_ bot.Adapter    = (*Adapter)(nil)
+	_ bot.Identifier = (*Adapter)(nil)
+	_ bot.Streamer   = (*Adapter)(nil)
+)
+
+// New returns an adapter.
+func New(opts Options) *Adapter {
+	return &Adapter{opts: opts, session: rand.Text(), replied: make(chan []bot.Button, 1), done: make(chan error, 1)}
+}
+
+// Limits gives each conversation a name of its own, so that no other process answers its lines.
+func (a *Adapter) Limits() bot.Limits {
+	return bot.Limits{Platform: "terminal", Name: "terminal-" + a.session, MaxButtons: 99}
+}
+
+// Person implements bot.Identifier.
+func (a *Adapter) Person(ctx context.Context, _ bot.UserID) (access.Person, error) {
+	return a.opts.Person(ctx)
+}
+
+// Done yields once, when the input has ended and been answered.
+func (a *Adapter) Done() <-chan error { return a.done }
+
+// Run implements bot.Adapter.
+func (a *Adapter) Run(ctx context.Context, h bot.Host) error {
+	go func() { a.done <- a.converse(ctx, h) }() // not waited for: a read cannot be interrupted
+	<-ctx.Done()
+	return nil
+}
+
+func (a *Adapter) converse(ctx context.Context, h bot.Host) error {
+	var buttons []bot.Button
+	lines := bufio.NewScanner(a.opts.In)
+	lines.Buffer(nil, 16<<20)
+	for n := 0; ; n++ {
+		if fmt.Fprint(a.opts.Out, a.opts.Prompt); !lines.Scan() {
+			return lines.Err()
+		}
+		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))
+		switch number, err := strconv.Atoi(strings.TrimPrefix(line, "/")); {
+		case line == "":
+			continue
+		case line == "/quit" || line == "/exit" || line == "quit" || line == "exit":
+			return nil
+		case line[0] == '/' && err == nil && number >= 1 && number <= len(buttons):
+			line = "/" + buttons[number-1].Action
+		}
+		from := bot.Target{Channel: bot.ChannelID(a.session), User: bot.UserID(a.session), Message: bot.MessageID(strconv.Itoa(n)), Direct: true}
+		if _, err := h.Handle(ctx, bot.Event{Kind: bot.Message, Target: from, Text: line}); err != nil {
+			return err
+		}
+		select {
+		case offered := <-a.replied:
+			if len(offered) > 0 {
+				buttons = offered
+			}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Send implements bot.Adapter.
+func (a *Adapter) Send(ctx context.Context, _ bot.Target, r bot.Reply) (bot.MessageID, error) {
+	s := &stream{a: a}
+	return s.ID(), s.Close(ctx, r)
+}
+
+// A stream prints an answer as it grows.
+type stream struct {
+	a     *Adapter
+	shown string
+}
+
+// Stream implements bot.Streamer.
+func (a *Adapter) Stream(ctx context.Context, _ bot.Target, first bot.Reply) (bot.Stream, error) {
+	s := &stream{a: a}
+	return s, s.Write(ctx, first.Text)
+}
+
+func (s *stream) ID() bot.MessageID { return "reply" }
+
+// Write starts afresh, on a new paragraph, if the text does not extend what is on the screen.
+func (s *stream) Write(_ context.Context, all string) error {
+	added, extends := strings.CutPrefix(all, s.shown)
+	if s.shown = all; !extends {
+		added = "\n\n" + all
+	}
+	fmt.Fprint(s.a.opts.Out, text.Printable(added))
+	return nil
+}
+
+func (s *stream) Close(ctx context.Context, final bot.Reply) error {
+	all := final.String()
+	for i, button := range final.Buttons {
+		if i == 0 {
+			all += "\n"
+		}
+		all += fmt.Sprintf("/%d %s   ", i+1, button.Label)
+	}
+	err := s.Write(ctx, strings.TrimRight(all, " ")+"\n\n")
+	s.a.replied <- final.Buttons
+	return err
+}

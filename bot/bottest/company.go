@@ -1,0 +1,215 @@
+// Package bottest runs conversations through the real bot, agent and knowledge, on
+// a catalogue of the test's own. It searches by keyword unless it is given models.
+//
+// A Company is the running system. Its Chat is a platform in memory; any real
+// adapter can run beside it.
+package bottest
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"deskmate/agent"
+	"deskmate/bot"
+	"deskmate/internal/database"
+	"deskmate/internal/database/databasetest"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/people"
+	"deskmate/knowledge/source/folder"
+)
+
+// Options describe a company.
+type Options struct {
+	// Docs maps paths to content. Each top folder is a collection for everyone, owned by the
+	// department of its name; files outside one make the collection "docs". Front matter narrows.
+	Docs map[string]string
+	// People is the people file, in YAML. Everyone in it with an email is a member of Chat,
+	// with their id as their user id.
+	People string
+	// Chat is the platform in memory; NewChat's if nil.
+	Chat *Chat
+	// Adapters returns other adapters. It is called again at each Start.
+	Adapters func() []bot.Adapter
+	// Bot, Agent and Knowledge hold further options. The parts that join them are filled in,
+	// and there is no rate limit unless one is stated.
+	Bot       bot.Options
+	Agent     agent.Options
+	Knowledge knowledge.Options
+}
+
+// A Company is deskmate at work, until the test ends.
+type Company struct {
+	*Chat
+	// Bot is replaced at each Start.
+	Bot       *bot.Bot
+	DB        *database.DB
+	People    *people.Directory
+	Knowledge *knowledge.Base
+	Agent     *agent.Agent
+
+	t    testing.TB
+	opts Options
+	dir  string
+	stop func()
+}
+
+// New syncs the documents and starts the bot.
+func New(t testing.TB, o Options) *Company {
+	t.Helper()
+	c := &Company{Chat: cmp.Or(o.Chat, NewChat()), DB: databasetest.Open(t), t: t, opts: o, dir: t.TempDir(), stop: func() {}}
+	c.SetPeople(o.People)
+	var err error
+	c.People, err = people.Open(t.Context(), c.DB, people.Options{File: filepath.Join(c.dir, "people.yaml"), Now: o.Bot.Now})
+	c.must(err)
+	everyone, err := c.People.Everyone(t.Context())
+	c.must(err)
+	for _, p := range everyone {
+		if p.Email != "" {
+			c.SetAccount(people.Account{ID: p.ID, Email: p.Email, Status: people.Member})
+		}
+	}
+	for path, content := range o.Docs {
+		name := c.write(path, content)
+		if !slices.ContainsFunc(o.Knowledge.Collections, func(known knowledge.Collection) bool { return known.Name == name }) {
+			o.Knowledge.Collections = append(o.Knowledge.Collections, knowledge.Collection{
+				Name: name, Owner: name, Rule: access.Rule{Readers: [][]string{{access.Everyone}}}, Source: folder.Folder{Root: filepath.Join(c.dir, name)},
+			})
+		}
+	}
+	slices.SortFunc(o.Knowledge.Collections, func(a, b knowledge.Collection) int { return cmp.Compare(a.Name, b.Name) })
+	c.Knowledge, err = knowledge.New(c.DB, o.Knowledge)
+	c.must(err)
+	c.sync()
+	o.Agent.DB, o.Agent.Knowledge, o.Agent.People, o.Agent.RateLimit = c.DB, c.Knowledge, c.People, cmp.Or(o.Agent.RateLimit, -1)
+	c.Agent = agent.New(o.Agent)
+	t.Cleanup(c.Stop)
+	c.Start()
+	return c
+}
+
+func (c *Company) must(err error) {
+	c.t.Helper()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+// SetPeople replaces the people file.
+func (c *Company) SetPeople(yaml string) {
+	path := filepath.Join(c.dir, "people.yaml")
+	c.must(os.WriteFile(path+".new", []byte(yaml), 0o600))
+	c.must(os.Rename(path+".new", path))
+}
+
+// write stores a document and returns its collection.
+func (c *Company) write(path, content string) string {
+	if !strings.Contains(path, "/") {
+		path = "docs/" + path
+	}
+	file := filepath.Join(c.dir, path)
+	c.must(os.MkdirAll(filepath.Dir(file), 0o700))
+	c.must(os.WriteFile(file, []byte(content), 0o600))
+	return path[:strings.Index(path, "/")]
+}
+
+func (c *Company) sync() {
+	for _, collection := range c.Knowledge.Collections() {
+		_, err := c.Knowledge.Sync(c.t.Context(), collection.Name, knowledge.SyncOptions{Full: true})
+		c.must(err)
+	}
+	c.must(c.Knowledge.Embed(c.t.Context(), func(int, int) {}))
+}
+
+// SetDoc adds or replaces a document in a collection that exists, and syncs.
+func (c *Company) SetDoc(path, content string) {
+	c.write(path, content)
+	c.sync()
+}
+
+// Start runs a new bot on the same catalogue, after stopping any that runs.
+func (c *Company) Start() {
+	c.t.Helper()
+	c.Stop()
+	o := c.opts.Bot
+	o.DB, o.People, o.Knowledge, o.Agent, o.Adapters = c.DB, c.People, c.Knowledge, c.Agent, c.adapters()
+	o.Logger, o.Lease = cmp.Or(o.Logger, slog.New(slog.NewTextHandler(c.t.Output(), nil))), cmp.Or(o.Lease, 3*time.Second)
+	if c.opts.Adapters != nil {
+		o.Adapters = append(o.Adapters, c.opts.Adapters()...)
+	}
+	b, err := bot.New(o)
+	c.must(err)
+	ctx, cancel := context.WithCancel(context.Background())
+	ended := make(chan error)
+	go func() { ended <- b.Run(ctx) }()
+	c.Bot, c.stop = b, func() {
+		cancel()
+		c.must(<-ended)
+	}
+}
+
+// Stop drains the bot. Chat can still store events, for the next one to find.
+func (c *Company) Stop() {
+	c.stop()
+	c.stop = func() {}
+}
+
+// Await waits until done holds, and fails the test if it never does.
+func (c *Company) Await(what string, done func() bool) {
+	c.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			c.t.Fatal("gave up waiting for ", what)
+		}
+	}
+}
+
+// Wait returns once every stored event and notice has ended.
+func (c *Company) Wait() {
+	c.t.Helper()
+	c.Await("the inbox to empty", func() bool {
+		n, err := c.Bot.Waiting(c.t.Context())
+		c.must(err)
+		return n == 0
+	})
+}
+
+// Handle hands the bot an event from Chat, and does not wait for the reply.
+func (c *Company) Handle(e bot.Event) bot.Ack {
+	c.t.Helper()
+	ack, err := c.host().Handle(c.t.Context(), e)
+	c.must(err)
+	return ack
+}
+
+// Do hands the bot an event, and returns all that Chat shows because of it.
+func (c *Company) Do(e bot.Event) Outcome {
+	c.t.Helper()
+	before := len(c.Messages())
+	ack := c.Handle(e)
+	c.Wait()
+	return Outcome{c.t, ack, c.Messages()[before:]}
+}
+
+// Ask says something to the bot: in a channel, or directly if channel is empty.
+func (c *Company) Ask(user, channel, text string) Outcome {
+	c.t.Helper()
+	return c.Do(c.Event(user, channel, text))
+}
+
+// Press clicks the button of m whose label begins so.
+func (c *Company) Press(user string, m Message, label string) Outcome {
+	c.t.Helper()
+	i := slices.IndexFunc(m.Buttons, func(b bot.Button) bool { return strings.HasPrefix(b.Label, label) })
+	if i < 0 {
+		c.t.Fatalf("no button %q among %v on %q", label, m.Buttons, m.Text)
+	}
+	return c.Do(c.Click(user, m, m.Buttons[i].Action))
+}

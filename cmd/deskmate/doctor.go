@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"deskmate/bot"
+	"deskmate/internal/models"
+	"deskmate/internal/text"
+)
+
+func doctorCommand() *cobra.Command {
+	var f flags
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the sources, models and chat platforms, and say how to fix what is wrong",
+		Long: "Check the sources, models and chat platforms, and say how to fix what is wrong.\n" +
+			"It sends nobody a message. It exits with 1 if a check fails; a note is no failure.",
+		Args: cobra.NoArgs,
+		RunE: f.withApp(func(ctx context.Context, a *app, cmd *cobra.Command, _ []string) error {
+			d := &doctor{app: a, out: cmd.OutOrStdout()}
+			d.line("ok", "configuration "+cmp.Or(a.settings.file, "(defaults)"))
+			d.line("ok", "catalogue in "+a.settings.Data)
+			d.sources(ctx)
+			d.checkModels(ctx)
+			if err := errors.Join(d.platforms(ctx), d.checkPeople(ctx)); err != nil {
+				return err
+			}
+			if d.failures > 0 {
+				return fmt.Errorf("%d of the checks failed", d.failures)
+			}
+			return nil
+		}),
+	}
+	f.add(cmd)
+	return cmd
+}
+
+// A doctor prints a line for each check as it ends.
+type doctor struct {
+	*app
+	out      io.Writer
+	failures int
+}
+
+// checkTime bounds each check that leaves the machine.
+const checkTime = 2 * time.Minute
+
+func (d *doctor) line(mark, says string) { fmt.Fprintf(d.out, "%-5s %s\n", mark, text.Printable(says)) }
+
+func (d *doctor) report(f bot.Finding) {
+	if f.Problem == "" {
+		d.line("ok", f.Subject)
+		return
+	}
+	d.failures++
+	d.line("FAIL", f.Subject+": "+f.Problem)
+	d.line("", "Fix: "+f.Fix)
+}
+
+func (d *doctor) check(ctx context.Context, subject, fix string, try func(context.Context) error) {
+	ctx, cancel := context.WithTimeout(ctx, checkTime)
+	defer cancel()
+	finding := bot.Finding{Subject: subject, Fix: fix}
+	if err := try(ctx); err != nil {
+		finding.Problem = err.Error()
+	}
+	d.report(finding)
+}
+
+func (d *doctor) sources(ctx context.Context) {
+	if len(d.knowledge.Collections()) == 0 {
+		d.report(bot.Finding{Subject: "collections", Problem: "there are none", Fix: "add one under collections, with a name, an owner, readers and a folder"})
+	}
+	for _, c := range d.knowledge.Collections() {
+		if c.Source == nil {
+			continue
+		}
+		empty := false
+		d.check(ctx, "collection "+c.Name, "check its folder or address, and its credentials", func(ctx context.Context) error {
+			items, err := c.Source.List(ctx)
+			empty = err == nil && len(items) == 0
+			return err
+		})
+		if empty {
+			d.line("note", "collection "+c.Name+" has no documents yet")
+		}
+	}
+}
+
+func (d *doctor) checkModels(ctx context.Context) {
+	const probe = "Reply with the word ok."
+	m := d.models
+	model := func(name, setting string, present bool, missing error, try func(context.Context) error) {
+		if !present && missing == nil {
+			d.line("note", "no "+name+" is set up")
+			return
+		}
+		fix := "check models." + setting + ": an endpoint's url, model and api_key; or for a model run here, HF_ENDPOINT, models.dir and models.runtime"
+		if setting == "chat" {
+			fix = "start the model's server, and check url, model and api_key under models.chat; until then answers are quoted"
+		}
+		d.check(ctx, name, fix, func(ctx context.Context) error {
+			if missing != nil {
+				return missing
+			}
+			return try(ctx)
+		})
+	}
+	model("embedding model", "embedder", m.embedder != nil, m.embedderErr, func(ctx context.Context) error {
+		_, err := m.embedder.EmbedQuestions(ctx, []string{probe})
+		return err
+	})
+	model("reranker", "reranker", m.reranker != nil, m.rerankerErr, func(ctx context.Context) error {
+		_, err := m.reranker.Rerank(ctx, probe, []string{probe})
+		return err
+	})
+	model("chat model", "chat", m.chat != nil, nil, func(ctx context.Context) error {
+		_, err := m.chat.Complete(ctx, models.Request{Messages: []models.Message{{Role: models.User, Text: probe}}, MaxTokens: 16}, nil)
+		return err
+	})
+}
+
+func (d *doctor) platforms(ctx context.Context) error {
+	adapters, err := d.settings.adapters(d.log)
+	if err == nil && len(adapters) == 0 {
+		d.line("note", "no chat platform is set up")
+	}
+	for _, adapter := range adapters {
+		limits, before := adapter.Limits(), d.failures
+		name := cmp.Or(limits.Name, limits.Platform)
+		if checker, ok := adapter.(bot.Checker); ok {
+			limited, cancel := context.WithTimeout(ctx, checkTime)
+			for _, finding := range checker.Check(limited) {
+				finding.Subject = name + " " + finding.Subject
+				d.report(finding)
+			}
+			cancel()
+		}
+		if directory, ok := adapter.(bot.Directory); ok && d.failures == before {
+			d.people.Connect(limits.Platform, directory)
+			d.check(ctx, name+" list of people", "let the app see everyone who should be answered", func(ctx context.Context) error {
+				return d.people.List(ctx, limits.Platform)
+			})
+		}
+	}
+	return err
+}
+
+func (d *doctor) checkPeople(ctx context.Context) error {
+	ops, err := d.people.Ops(ctx)
+	if err != nil {
+		return err
+	}
+	if len(ops) == 0 {
+		d.line("note", "nobody has the role ops in the people file, so alerts go to the log only")
+	}
+	unmatched, err := d.people.Unmatched(ctx)
+	for i, names := range [][]string{unmatched.Accounts, unmatched.Entries} {
+		if len(names) > 0 {
+			what := []string{"accounts that are nobody in the people file", "people in the file with no account"}[i]
+			d.line("note", fmt.Sprintf("%s (%d): %s", what, len(names), text.Clip(strings.Join(names, ", "), 1000)))
+		}
+	}
+	return err
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"deskmate/bot"
+)
+
+const defaultListen = "127.0.0.1:8080"
+
+func serveCommand() *cobra.Command {
+	var f flags
+	var listen string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Answer in Slack, Feishu and WeCom, and keep the documents synced",
+		Long: "Answer in Slack, Feishu and WeCom, and keep the documents synced.\n" +
+			"One HTTP listener serves webhooks, /healthz, /readyz and /metrics. On SIGTERM or Ctrl-C\n" +
+			"the answers in hand are finished; the rest are answered after the next start.",
+		Args: cobra.NoArgs,
+		RunE: f.withApp(func(ctx context.Context, a *app, _ *cobra.Command, _ []string) error {
+			return a.serve(ctx, cmp.Or(listen, a.settings.Listen, defaultListen))
+		}),
+	}
+	f.add(cmd)
+	cmd.Flags().StringVar(&listen, "listen", "", "the `address` to listen on (default: the configuration's, or "+defaultListen+")")
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, address string) error {
+	adapters, err := a.settings.adapters(a.log)
+	if err != nil {
+		return err
+	}
+	if len(adapters) == 0 {
+		a.log.Warn("no chat platform is set up; add a slack, feishu or wecom section to the configuration")
+	}
+	b, err := a.newBot(adapters...)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	server := &http.Server{
+		Handler: a.routes(b), ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+	a.log.Info("listening", "address", listener.Addr().String(), "version", version)
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+	group.Go(func() error { return a.agent.Run(ctx) })
+	group.Go(func() error {
+		return a.knowledge.Run(ctx, func(ctx context.Context, collection string, _ error) {
+			b.AlertOps(ctx, "sync "+collection, "bot.alert.sync", collection) // the cause may name a restricted file
+		})
+	})
+	group.Go(func() error {
+		// The listener outlives the bot's drain, because a platform may be pulling an answer through it.
+		err := b.Run(ctx)
+		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+		defer cancel()
+		if server.Shutdown(closing) != nil {
+			err = errors.Join(err, server.Close())
+		}
+		return err
+	})
+	if err := group.Wait(); err != nil && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	a.log.Info("stopped")
+	return nil
+}
+
+func (a *app) routes(b *bot.Bot) *http.ServeMux {
+	mux := http.NewServeMux()
+	for path, handler := range b.Routes() {
+		mux.Handle(path, handler)
+	}
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		if _, err := b.Waiting(r.Context()); err != nil || !b.Running() {
+			http.Error(w, "not ready", http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	})
+	a.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	mux.Handle("GET /metrics", promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{}))
+	return mux
+}
