@@ -1,0 +1,177 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+
+	"deskmate/feedback/eval"
+	"deskmate/internal/models/endpoint"
+)
+
+// evalFlags are the flags of `deskmate eval`.
+type evalFlags struct {
+	flags
+	limit                              int
+	tolerance                          float64
+	work, save, command, compare       string
+	writeReview, readReview, reviewKey string
+	grade                              bool
+}
+
+func evalCommand() *cobra.Command {
+	var f evalFlags
+	cmd := &cobra.Command{
+		Use:   "eval SET...",
+		Short: "Score the answers to labelled questions",
+		Long: "Score the answers to labelled questions. A SET is a folder with questions.jsonl and docs/ or docs.tar.gz,\n" +
+			"a folder of such folders, or a bare questions file, which is asked against the configured knowledge.",
+		Example: "  deskmate eval sets --limit 200 --json before.json\n  deskmate eval sets --limit 200 --compare before.json\n" +
+			"  deskmate queue cases cases.jsonl && deskmate eval cases.jsonl",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case f.limit < 0 || f.tolerance < 0:
+				return usageError{errors.New("--limit and --tolerance cannot be negative")}
+			case (f.readReview == "") == (len(args) == 0):
+				return usageError{errors.New("give either sets to score or --read-review")}
+			case f.readReview != "":
+				return f.showReview(cmd.OutOrStdout())
+			}
+			sets, err := eval.Open(args...)
+			if err != nil {
+				return err
+			}
+			return f.score(cmd, sets)
+		},
+	}
+	f.add(cmd)
+	set := cmd.Flags()
+	set.IntVar(&f.limit, "limit", 0, "ask only this `many` questions of each set, always the same ones")
+	set.StringVar(&f.work, "work", "", "keep each set's index and judged.jsonl in this `folder`, and use the indexes again")
+	set.StringVar(&f.save, "json", "", "save the figures in this `file`")
+	set.StringVar(&f.command, "command", "", "score this `program`, which takes the flags of 'deskmate ask --batch'")
+	set.StringVar(&f.compare, "compare", "", "fail if a figure of quality is worse than in this saved `file`")
+	set.Float64Var(&f.tolerance, "tolerance", 0, "with --compare, let a figure fall by this `much`, such as 0.01")
+	set.BoolVar(&f.grade, "grade", true, "have the configured chat model, if any, grade accuracy and completeness")
+	set.StringVar(&f.writeReview, "write-review", "", "write a blind-review sheet to this .xlsx or .csv `file`, and its key beside it")
+	set.StringVar(&f.readReview, "read-review", "", "print the marks of this filled-in `sheet`")
+	set.StringVar(&f.reviewKey, "review-key", "", "the sheet's key `file`, if the sheet was renamed")
+	return cmd
+}
+
+func (f *evalFlags) score(cmd *cobra.Command, sets []eval.Set) error {
+	runner, err := f.runner(sets)
+	if err != nil {
+		return err
+	}
+	saved, err := f.preflight(sets)
+	if err != nil {
+		return err
+	}
+	if runner.Stderr = cmd.ErrOrStderr(); runner.Work == "" {
+		if runner.Work, err = os.MkdirTemp("", "deskmate-eval"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(runner.Work)
+	}
+	out, columns := cmd.OutOrStdout(), eval.Columns
+	if runner.Grader != nil {
+		columns = slices.Concat(columns, eval.Grades)
+	}
+	fmt.Fprintln(out, eval.Header(columns))
+	report := eval.Report{}
+	var rows []eval.Figures
+	var answers []eval.Judged
+	for _, set := range sets {
+		figures, judged, err := runner.Score(cmd.Context(), set)
+		if err != nil {
+			return within(set.Name, err)
+		}
+		report[set.Name], rows, answers = figures, append(rows, figures), append(answers, judged...)
+		fmt.Fprintln(out, figures.Row(set.Name, columns))
+	}
+	report[eval.Mean] = eval.Average(rows)
+	fmt.Fprintln(out, report[eval.Mean].Row(eval.Mean, columns))
+	if f.save != "" {
+		err = report.Save(f.save)
+	}
+	if f.writeReview != "" {
+		n, failed := eval.WriteReview(f.writeReview, answers)
+		if err = errors.Join(err, failed); failed == nil {
+			fmt.Fprintf(runner.Stderr, "Wrote %d rows to %s. Keep %s from the reviewers.\n", n, f.writeReview, eval.ReviewKey(f.writeReview))
+		}
+	}
+	if worse := report.Regressions(saved, f.tolerance); len(worse) > 0 {
+		err = errors.Join(err, fmt.Errorf("worse than %s:\n  %s", f.compare, strings.Join(worse, "\n  ")))
+	}
+	return err
+}
+
+// preflight finds before the run what would otherwise spoil it at its end, and returns the run to compare with.
+func (f *evalFlags) preflight(sets []eval.Set) (saved eval.Report, err error) {
+	if f.compare != "" {
+		saved, err = eval.LoadReport(f.compare)
+		if err == nil && !slices.ContainsFunc(sets, func(s eval.Set) bool { return saved[s.Name] != nil }) {
+			err = fmt.Errorf("%s has figures for none of these sets", f.compare)
+		}
+	}
+	if f.writeReview != "" {
+		err = errors.Join(err, eval.CheckReview(f.writeReview))
+	}
+	return saved, err
+}
+
+func (f *evalFlags) runner(sets []eval.Set) (r eval.Runner, err error) {
+	r.Work, r.Limit = f.work, f.limit
+	if r.Command, err = shellquote.Split(f.command); err != nil {
+		return r, usageError{within("--command", err)}
+	}
+	if len(r.Command) == 0 {
+		self, err := os.Executable()
+		if r.Command = []string{self, "ask"}; err != nil {
+			return r, err
+		}
+		if f.config != "" {
+			r.Command = append(r.Command, "--config", f.config)
+		}
+	}
+	for flag, value := range map[string]string{"--docs": f.docs, "--data": f.data} {
+		if value != "" {
+			r.Knowledge = append(r.Knowledge, flag, value)
+		}
+	}
+	bare := slices.ContainsFunc(sets, func(s eval.Set) bool { return s.Dir == "" })
+	if !bare && cmp.Or(f.config, os.Getenv("DESKMATE_CONFIG")) == "" {
+		return r, nil
+	}
+	s, err := f.settings()
+	if err != nil || !f.grade || s.Models.Chat == nil {
+		return r, err
+	}
+	r.GraderCeiling = s.Models.Chat.ceiling()
+	r.Grader, err = endpoint.NewChat(s.Models.Chat.Config, nil)
+	return r, err
+}
+
+func (f *evalFlags) showReview(out io.Writer) error {
+	report, err := eval.ReadReview(f.readReview, cmp.Or(f.reviewKey, eval.ReviewKey(f.readReview)))
+	if err != nil {
+		return err
+	}
+	columns := append([]string{"marked_n"}, eval.Grades...)
+	fmt.Fprintln(out, eval.Header(columns))
+	for _, author := range []string{eval.Ours, eval.Reference} {
+		fmt.Fprintln(out, report[author].Row(author, columns))
+	}
+	if f.save != "" {
+		return report.Save(f.save)
+	}
+	return nil
+}
