@@ -5,6 +5,8 @@ Usage: python bench/reference.py [--embedder NAME] [--reranker NAME] > internal/
 Needs: pip install torch transformers
 """
 
+# mypy: disable-error-code="import-not-found"
+
 import argparse
 import json
 from typing import Any
@@ -38,7 +40,11 @@ TEXTS = [
     "   ",
     " ".join([LEAVE, HOTEL, VPN] * 3),
 ]
-QUESTIONS = ["How many days off do I get?", "去上海出差住酒店能报多少钱？", "在家怎么连内网"]
+QUESTIONS = [
+    "How many days off do I get?",
+    "去上海出差住酒店能报多少钱？",
+    "在家怎么连内网",
+]
 PASSAGES = [LEAVE, HOTEL, VPN, " ".join([VPN, HOTEL, LEAVE] * 8)]
 
 
@@ -61,18 +67,33 @@ def embeddings(name: str) -> list[dict[str, Any]]:
 
 
 def logits(name: str) -> list[dict[str, Any]]:
-    tokenizer, model = tokenizer_of(name, 512), AutoModelForSequenceClassification.from_pretrained(name)
+    tokenizer, model = (
+        tokenizer_of(name, 512),
+        AutoModelForSequenceClassification.from_pretrained(name),
+    )
     records = []
     for question in QUESTIONS:
         for passage in PASSAGES:
             pair = tokenizer.encode(question, passage)
-            logit = model(torch.tensor([pair.ids]), token_type_ids=torch.tensor([pair.type_ids])).logits.item()
-            records.append({"question": question, "passage": passage, "ids": pair.ids, "logit": round(logit, 3)})
+            logit = model(
+                torch.tensor([pair.ids]), token_type_ids=torch.tensor([pair.type_ids])
+            ).logits.item()
+            records.append(
+                {
+                    "question": question,
+                    "passage": passage,
+                    "ids": pair.ids,
+                    "logit": round(logit, 3),
+                }
+            )
     return records
 
 
 def lines(records: list[dict[str, Any]]) -> str:
-    return ",\n".join(json.dumps(record, ensure_ascii=False, separators=(",", ":")) for record in records)
+    return ",\n".join(
+        json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+        for record in records
+    )
 
 
 def main() -> None:

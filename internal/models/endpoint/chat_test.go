@@ -6,7 +6,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
@@ -72,7 +71,7 @@ func TestToolCallsGoThereAndBack(t *testing.T) {
 
 func TestCallsThatShareAnIndexStayApart(t *testing.T) {
 	url := serve(t, func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, ": keep-alive\r\n\r\n"+`data:{"error":null,"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"x","arguments":"{\"n\":1}"}},{"id":"b","function":{"name":"y"}}]},"finish_reason":"stop"}]}`+"\r\n\r\n")
+		fmt.Fprint(w, ": keep-alive\r\n\r\n"+`data:{"error":null,"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"x","arguments":"{\"n\":1}"}},{"id":"b","function":{"name":"y"}}]},"finish_reason":"stop"}]}`+"\r\n\r\n")
 	})
 	reply, _, err := complete(t, must(endpoint.NewChat(endpoint.Config{URL: url, Model: "m"}, nil)))
 	if got := fmt.Sprintf("%s", reply.ToolCalls); err != nil || got != `[{a x {"n":1}} {b y {}}]` {
@@ -144,7 +143,7 @@ func TestExtraFieldsAreSetAndRemoved(t *testing.T) {
 	var fields map[string]any
 	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewDecoder(r.Body).Decode(&fields)
-		io.WriteString(w, "data: [DONE]\n\n")
+		fmt.Fprint(w, "data: [DONE]\n\n")
 	})
 	chat := must(endpoint.NewChat(endpoint.Config{URL: url, Model: "m", Extra: map[string]any{"temperature": nil, "enable_thinking": false}}, nil))
 	must(chat.Complete(t.Context(), hello, nil))

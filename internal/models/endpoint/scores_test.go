@@ -3,7 +3,6 @@ package endpoint_test
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -52,7 +51,7 @@ func TestRerankScoresAreLogits(t *testing.T) {
 		`{"index":1,"relevance_score":0.5},{"index":0,"relevance_score":-4}`:     "[-4.0 0.5] <nil>",
 		`{"index":1,"relevance_score":0.5},{"index":7,"relevance_score":0.1}`:    "[] m did not return a relevance_score for each passage",
 	} {
-		url := serve(t, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, `{"results":[`+results+`]}`) })
+		url := serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"results":[`+results+`]}`) })
 		logits, err := must(endpoint.NewReranker(endpoint.Config{URL: url, Model: "m"}, nil)).Rerank(t.Context(), "q", []string{"a", "b"})
 		if got := fmt.Sprintf("%.1f %v", logits, err); got != want {
 			t.Errorf("%s: got %s, want %s", results, got, want)

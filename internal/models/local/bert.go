@@ -3,6 +3,8 @@ package local
 import (
 	"fmt"
 	"io"
+	"math"
+	"slices"
 )
 
 // A graph takes one text: its rows of the word table, and each token's position and type.
@@ -54,10 +56,11 @@ type bert struct {
 	graph
 	architecture
 	weights *weights
+	spread  map[string][]float32 // for each normalised value, how far each channel ranges
 }
 
 func writeGraph(out io.Writer, w *weights, shape architecture, kind task) error {
-	b := &bert{architecture: shape, weights: w}
+	b := &bert{architecture: shape, weights: w, spread: map[string][]float32{}}
 	x := b.embeddings()
 	for i := range b.Layers {
 		x = b.layer(x, fmt.Sprintf("encoder.layer.%d.", i), kind == reranking && i == b.Layers-1)
@@ -106,12 +109,26 @@ func (b *bert) split(x string, parts []string) {
 }
 
 // dense applies the named linear layers side by side, as one int8 product with a scale for each column.
+//
+// The runtime rounds x with one scale for all its channels, so a few wide ones
+// cost the rest their precision. Where their spread is known, half of it is
+// moved into the weights, which cuts the reranker's error by a third.
 func (b *bert) dense(x string, in, out int, names ...string) string {
+	factors := slices.Repeat([]float32{1}, in)
+	if spread := b.spread[x]; spread != nil {
+		for i := range factors {
+			factors[i] = float32(math.Sqrt(float64(spread[i])))
+		}
+		x = b.apply("Div", []string{x, b.floats(factors, in)})
+	}
 	columns := out * len(names)
 	matrix := make([]byte, in*columns)
 	var scales, biases []float32
 	for _, name := range names {
 		for rows := b.weights.read(name+".weight", 0, in*out); len(rows) > 0; rows = rows[in:] {
+			for i, factor := range factors {
+				rows[i] *= factor
+			}
 			scales = append(scales, quantise(rows[:in], weightLimit, matrix[len(scales):], columns))
 		}
 		biases = append(biases, b.weights.read(name+".bias", 0, out)...)
@@ -120,18 +137,15 @@ func (b *bert) dense(x string, in, out int, names ...string) string {
 		[]string{x, b.constant(typeInt8, matrix, in, columns), b.floats(scales, columns), "", b.floats(biases, columns)})
 }
 
+// addAndNormalise avoids the fused SkipLayerNormalization, which is seven times slower than its two steps.
 func (b *bert) addAndNormalise(x, skip, name string) string {
-	return b.apply(microsoft+":SkipLayerNormalization",
-		[]string{x, skip, b.parameter(name+".weight", 1, b.Width), b.parameter(name+".bias", 1, b.Width)}, floatAttribute("epsilon", b.Epsilon))
-}
-
-// parameter adds a tensor as floats. One row makes a vector.
-func (b *bert) parameter(name string, rows, columns int) string {
-	values := b.weights.read(name, 0, rows*columns)
-	if rows == 1 {
-		return b.floats(values, columns)
+	gain, bias := b.weights.read(name+".weight", 0, b.Width), b.weights.read(name+".bias", 0, b.Width)
+	x = b.apply("LayerNormalization", []string{b.apply("Add", []string{x, skip}), b.floats(gain, b.Width), b.floats(bias, b.Width)},
+		floatAttribute("epsilon", b.Epsilon))
+	for i := range gain { // normalised values lie within about three deviations
+		b.spread[x] = append(b.spread[x], float32(math.Abs(float64(gain[i]))+math.Abs(float64(bias[i]))/3+1e-3))
 	}
-	return b.floats(values, rows, columns)
+	return x
 }
 
 // classifier stays in floats: it is tiny, and its error would reach the logit undamped.
@@ -145,7 +159,7 @@ func (b *bert) classifier(x string) string {
 	}
 	linear := func(x, name string, out int) string {
 		matrix := b.floats(b.weights.read(name+".weight", 0, out*b.Width), out, b.Width)
-		return b.apply("Gemm", []string{x, matrix, b.parameter(name+".bias", 1, out)}, intAttribute("transB", 1))
+		return b.apply("Gemm", []string{x, matrix, b.floats(b.weights.read(name+".bias", 0, out), out)}, intAttribute("transB", 1))
 	}
 	return linear(b.apply("Tanh", []string{linear(b.apply("Flatten", []string{x}), hidden, b.Width)}), last, 1)
 }

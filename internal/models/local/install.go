@@ -17,7 +17,7 @@ import (
 )
 
 // format changes whenever the installed files do, so that older ones are made again.
-const format = 1
+const format = 3
 
 // The files of an installed model.
 const (

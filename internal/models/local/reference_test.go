@@ -101,7 +101,7 @@ func TestDefaultModelsShareAVocabularyInWhichMarksAreText(t *testing.T) {
 	}
 }
 
-// BenchmarkModels reports tokens a second on all cores; -cpu 1 gives one core's rate.
+// BenchmarkModels reports tokens a second on all cores; GOMAXPROCS=1 gives one core's rate.
 func BenchmarkModels(b *testing.B) {
 	passages := slices.Repeat([]string{strings.Repeat("Unused leave expires in March. ", 14)}, 8)
 	b.Run("embed", func(b *testing.B) {
