@@ -20,7 +20,7 @@ const (
 	clauseCoverage     = 0.4  // of each clause, unless it is as similar as clauseSimilarity
 	clauseSimilarity   = 0.45
 	sentenceSimilarity = 0.5
-	relevantLogit      = -2
+	relevantLogit      = -1
 )
 
 // evidence is the sources that a claim is held against, taken together.
@@ -92,14 +92,16 @@ func checkLiterals(claim *claim, e *evidence) error {
 	return nil
 }
 
-// checkSubjects refuses a claim about one subject when the sources are about its siblings only.
+// checkSubjects refuses a claim about a subject that the sources do not name. It is
+// let pass only if they speak of its family in general, and name none of its siblings.
 func checkSubjects(claim *claim, e *evidence) error {
 	named := func(s subject) bool { return termSet{s.term(): true}.shared(e.terms...) > 0 }
 	for _, s := range subjects {
 		if !claim.terms[s.term()] || s.family == "" || s.name == anyStaff || named(s) {
 			continue
 		}
-		if s.family == "worker" || slices.ContainsFunc(subjects, func(sibling subject) bool { return sibling.family == s.family && named(sibling) }) {
+		words, hasWords := familyWords[s.family]
+		if hasWords && !slices.ContainsFunc(words, e.mentions) || slices.ContainsFunc(subjects, func(sibling subject) bool { return sibling.family == s.family && named(sibling) }) {
 			return fmt.Errorf("the source is not about %s", s.name)
 		}
 	}

@@ -50,6 +50,9 @@ var subjects = []subject{
 	{"", "used", "used,已用,已休,已使用"},
 }
 
+// familyWords are how a source speaks of a whole family. No such word makes a rule apply to contractors.
+var familyWords = map[string][]string{"leave": {"leave", "holiday", "holidays", "time off", "days off", "假"}, "worker": nil}
+
 func subjectsOf(folded string) []subject {
 	var found []subject
 	for _, s := range subjects {
