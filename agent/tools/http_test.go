@@ -40,13 +40,13 @@ func TestServicesThatMisbehave(t *testing.T) {
 		case "/moved":
 			http.Redirect(w, r, "/echo", http.StatusFound)
 		case "/echo":
-			io.WriteString(w, r.Header.Get("Authorization"))
+			fmt.Fprint(w, r.Header.Get("Authorization"))
 		case "/refuse":
 			http.Error(w, `{"message":"no, `+key+`"}`, http.StatusConflict)
 		case "/huge":
-			io.WriteString(w, strings.Repeat("x", 1<<20))
+			fmt.Fprint(w, strings.Repeat("x", 1<<20))
 		case "/login":
-			io.WriteString(w, "<html>Sign in</html>")
+			fmt.Fprint(w, "<html>Sign in</html>")
 		case "/slow":
 			<-r.Context().Done()
 		default:

@@ -68,15 +68,15 @@ func TestTheExampleHRService(t *testing.T) {
 		args, want string
 		is         error
 	}{
-		{request, `{"start":"2026-10-08","days":2.5}`, "已提交申请 LR-0001：从 2026-10-08 起休 2.5 天，年假还剩 5.5 天。", nil},
-		{request, `{"start":"2026-10-20","days":6}`, "only 5.5 days left", ErrRefused},
+		{request, `{"start":"2026-10-08","days":2.5}`, "已提交申请 LR-0001：从 2026-10-08 起休 2.5 天，年假还剩 1.5 天。", nil},
+		{request, `{"start":"2026-10-20","days":6}`, "only 1.5 days left", ErrRefused},
 		{request, `{"start":"next week"}`, "YYYY-MM-DD", ErrArguments},
 		{request, `{"days":1}`, "start", ErrArguments},
 		{request, `{"start":"2026-10-20","days":-1}`, "minimum", ErrArguments},
 		{request, `{"start":`, "JSON", ErrArguments},
 		{balance, `{"asker.id":"zhang.min"}`, "asker.id", ErrArguments},
 		{balance, `{"id":"zhang.min"}`, "id", ErrArguments},
-		{balance, ``, "你于 2026-05-06 入职，今年共有 10 天年假，已用 4.5 天，还剩 5.5 天。", nil},
+		{balance, ``, "你于 2026-05-06 入职，今年共有 6 天年假，已用 4.5 天，还剩 1.5 天。", nil},
 	} {
 		result, err := step.tool.Call(t.Context(), lin, json.RawMessage(step.args))
 		if got := fmt.Sprint(step.tool.Render(messages.Chinese, result), err); !errors.Is(err, step.is) || !strings.Contains(got, step.want) {

@@ -10,12 +10,10 @@ import (
 	"time"
 )
 
-// yearlyDays is the annual leave for a whole year.
-const yearlyDays = 15
-
 type employee struct {
-	hired time.Time
-	taken float64
+	hired  time.Time
+	yearly int // days of leave in a whole year
+	taken  float64
 }
 
 type service struct {
@@ -33,11 +31,11 @@ func Handler(now func() time.Time) http.Handler {
 		return time.Date(now().Year()-yearsAgo, month, day, 0, 0, 0, 0, time.UTC)
 	}
 	s := &service{now: now, employees: map[string]*employee{
-		"lin.wei":     {hired(0, time.May, 6), 2},
-		"zhang.min":   {hired(4, time.March, 1), 6},
-		"alice.moore": {hired(2, time.September, 12), 3.5},
-		"omar.haddad": {hired(1, time.February, 20), 11},
-		"chen.jie":    {hired(3, time.July, 3), 0},
+		"lin.wei":     {hired(0, time.May, 6), 10, 2},
+		"zhang.min":   {hired(11, time.March, 1), 15, 6},
+		"alice.moore": {hired(2, time.September, 12), 25, 3.5},
+		"omar.haddad": {hired(1, time.February, 20), 25, 11},
+		"chen.jie":    {hired(3, time.July, 3), 10, 0},
 	}}
 	mux := http.NewServeMux()
 	mux.Handle("GET /employees/{id}/leave", s.route(s.balance))
@@ -61,12 +59,12 @@ func (s *service) route(handle func(*employee, *http.Request) (int, object)) htt
 	}
 }
 
-// entitlement is prorated in the year of joining, counting the month of joining.
+// entitlement is prorated in the year of joining, counting the month of joining and dropping part of a day.
 func (s *service) entitlement(e *employee) float64 {
 	if e.hired.Year() < s.now().Year() {
-		return yearlyDays
+		return float64(e.yearly)
 	}
-	return float64(yearlyDays * (13 - int(e.hired.Month())) / 12)
+	return float64(e.yearly * (13 - int(e.hired.Month())) / 12)
 }
 
 func (s *service) balance(e *employee, _ *http.Request) (int, object) {
