@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"path/filepath"
 
@@ -11,7 +12,12 @@ import (
 	"deskmate/knowledge/access"
 	"deskmate/knowledge/meta"
 	"deskmate/knowledge/source"
+	"deskmate/knowledge/source/confluence"
+	"deskmate/knowledge/source/feishu"
 	"deskmate/knowledge/source/folder"
+	"deskmate/knowledge/source/sharepoint"
+	"deskmate/knowledge/source/sqlrows"
+	"deskmate/knowledge/source/web"
 )
 
 // collectionSettings is a collection with at most one source. With none, it takes uploads only.
@@ -21,6 +27,12 @@ type collectionSettings struct {
 	Folder  string      `yaml:"folder"`
 	BaseURL string      `yaml:"base_url"`
 	Exclude config.List `yaml:"exclude"`
+
+	Feishu     *feishu.Config     `yaml:"feishu"`
+	Confluence *confluence.Config `yaml:"confluence"`
+	SharePoint *sharepoint.Config `yaml:"sharepoint"`
+	Web        *web.Config        `yaml:"web"`
+	SQL        *sqlrows.Config    `yaml:"sql"`
 }
 
 func (s *settings) collections() ([]knowledge.Collection, error) {
@@ -31,6 +43,9 @@ func (s *settings) collections() ([]knowledge.Collection, error) {
 	}
 	var collections []knowledge.Collection
 	for _, c := range s.Collections {
+		if c.SQL != nil && c.SQL.SQLite != "" {
+			c.SQL.SQLite = absolute(filepath.Dir(s.file), c.SQL.SQLite)
+		}
 		from, err := c.source(append(private, s.foldersBelow(c.Folder)...))
 		if err != nil {
 			return nil, fmt.Errorf("%s: collection %q: %w", s.file, c.Name, err)
@@ -69,8 +84,25 @@ func (c collectionSettings) source(private []string) (source.Source, error) {
 	for _, pattern := range c.Exclude {
 		errs = append(errs, within("exclude "+pattern, meta.CheckPattern(pattern)))
 	}
+	errs = append(errs,
+		addRemote(&sources, "feishu", c.Feishu, feishu.New),
+		addRemote(&sources, "confluence", c.Confluence, confluence.New),
+		addRemote(&sources, "sharepoint", c.SharePoint, sharepoint.New),
+		addRemote(&sources, "web", c.Web, web.New),
+		addRemote(&sources, "sql", c.SQL, sqlrows.New),
+	)
 	if len(sources) > 1 {
 		errs = append(errs, errors.New("it has more than one source; make a collection for each"))
 	}
 	return append(sources, nil)[0], errors.Join(errs...)
+}
+
+// addRemote adds the source that a collection's section states, if it has that section.
+func addRemote[C any](sources *[]source.Source, key string, section *C, open func(C, *http.Client) (source.Source, error)) error {
+	if section == nil {
+		return nil
+	}
+	from, err := open(*section, nil)
+	*sources = append(*sources, from)
+	return within(key, err)
 }

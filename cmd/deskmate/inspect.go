@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"go.yaml.in/yaml/v3"
 
 	"deskmate/knowledge/chunk"
+	"deskmate/knowledge/meta"
 	"deskmate/knowledge/parse"
 	"deskmate/knowledge/source"
 )
@@ -64,19 +64,15 @@ func readForInspection(name string) ([]byte, error) {
 
 // statedKind returns the kind that the flag states, or else the file's front matter.
 func statedKind(flag, name string, data []byte) (string, error) {
+	if flag != "" && !slices.Contains(chunk.Kinds, flag) {
+		return "", fmt.Errorf("unknown kind %q; use one of %s", flag, strings.Join(chunk.Kinds, ", "))
+	}
 	front, err := parse.FrontMatter(name, data)
 	if err != nil {
 		return "", err
 	}
-	var stated struct{ Kind string }
-	if err := yaml.Unmarshal([]byte(front), &stated); err != nil {
-		return "", fmt.Errorf("front matter: %w", err)
-	}
-	kind := strings.ToLower(cmp.Or(flag, stated.Kind))
-	if kind != "" && !slices.Contains(chunk.Kinds, kind) {
-		return "", fmt.Errorf("unknown kind %q; use one of %s", kind, strings.Join(chunk.Kinds, ", "))
-	}
-	return kind, nil
+	stated, err := meta.FrontMatter(front)
+	return cmp.Or(flag, stated.Meta.Kind), within("front matter", err)
 }
 
 func printChunks(to io.Writer, chunks []chunk.Chunk, asJSON bool) error {

@@ -141,7 +141,7 @@ func tracking(words []pdfpage.Word) float64 {
 
 var (
 	loneMarker    = regexp.MustCompile(`^(?:[-*–•·●○◦▪■□◆◇►▶➢✓\x{E000}-\x{F8FF}]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)]|第 ?` + numeral + ` ?(?:分?编|[章节条]))$`)
-	pageNumber    = regexp.MustCompile(`(?i)^[-–— ]*(?:page |第 ?)?(?:[A-Z]-|\d+-)?(?:\d{1,4}|[ivx]{1,5})(?: ?页)?(?: ?(?:/|of|[,，]? ?共) ?\d+(?: ?页)?)?[-–— ]*$`)
+	pageNumber    = regexp.MustCompile(`(?i)^[-–—－ ]*(?:page |第 ?)?(?:[A-Z]-|\d+-)?(?:\d{1,4}|[ivx]{1,5})(?: ?页)?(?: ?(?:/|of|[,，]? ?共) ?\d+(?: ?页)?)?[-–—－ ]*$`)
 	sectionNumber = regexp.MustCompile(`^[\d.]+$`)
 	digits        = regexp.MustCompile(`\d+`)
 )

@@ -1,0 +1,150 @@
+package feishu
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"deskmate/internal/lark"
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/source/remote"
+)
+
+// A member is a collaborator on a document, or a member of a space.
+type member struct {
+	Kind  string `json:"member_type"`
+	ID    string `json:"member_id"`
+	Role  string `json:"member_role"` // in a space
+	Type  string // for a space as a collaborator: which of its members
+	Reach string `json:"perm_type"`
+}
+
+// A grant is who may read a document.
+type grant struct {
+	own      []string // this document only
+	passedOn []string // also the pages below it that inherit
+}
+
+func (l *listing) rule(ctx context.Context, d *document) (access.Rule, error) {
+	g, err := l.grant(ctx, d)
+	if err != nil {
+		return access.Closed(), fmt.Errorf("read who may see it: %w", err)
+	}
+	return access.Rule{Readers: [][]string{remote.Set(g.own, g.passedOn, l.User("feishu", "", d.owner))}}, nil
+}
+
+func (l *listing) grant(ctx context.Context, d *document) (grant, error) {
+	return l.grants.Get(d.path, func() (g grant, err error) {
+		token, kind := d.token, d.kind
+		if d.node != "" {
+			token, kind = d.node, "wiki"
+		}
+		if g.passedOn, err = l.collaborators(ctx, token, kind, "container"); err == nil && d.node != "" {
+			g.own, err = l.collaborators(ctx, token, kind, "single_page")
+		}
+		if err != nil {
+			return g, err
+		}
+		var sharing struct {
+			Public struct {
+				Link   string `json:"link_share_entity"`
+				Locked *bool  `json:"lock_switch"`
+			} `json:"permission_public"`
+		}
+		if err := l.api.Get(ctx, "/drive/v2/permissions/"+url.PathEscape(token)+"/public", url.Values{"type": {kind}}, &sharing); err != nil {
+			return g, err
+		}
+		if l.LinkSharing && slices.Contains([]string{"tenant_readable", "tenant_editable", "anyone_readable", "anyone_editable"}, sharing.Public.Link) {
+			g.own = append(g.own, access.Everyone)
+		}
+		if locked := sharing.Public.Locked; d.parent != nil && d.parent.kind != "shortcut" && locked != nil && !*locked {
+			inherited, err := l.grant(ctx, d.parent)
+			g.passedOn = remote.Set(g.passedOn, inherited.passedOn)
+			return g, err
+		}
+		return g, nil
+	})
+}
+
+func (l *listing) collaborators(ctx context.Context, token, kind, reach string) (entries []string, err error) {
+	var list struct{ Items []member }
+	query := url.Values{"type": {kind}, "fields": {"*"}, "perm_type": {reach}}
+	if err := l.api.Get(ctx, "/drive/v1/permissions/"+url.PathEscape(token)+"/members", query, &list); err != nil {
+		return nil, err
+	}
+	for _, m := range list.Items {
+		if reach == "container" && m.Reach == "single_page" {
+			continue
+		}
+		// The API does not say which of a space's members are its editors and which
+		// its viewers, so only both together stand for its members.
+		has := func(t string) bool {
+			return slices.ContainsFunc(list.Items, func(o member) bool { return o.ID == m.ID && o.Type == t })
+		}
+		var more []string
+		if m.Kind == "wikispaceid" {
+			more, err = l.spaceMembers(ctx, m.ID, has("wiki_space_member") || has("wiki_space_viewer") && has("wiki_space_editor"))
+		} else {
+			more, err = l.entries(ctx, m)
+		}
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, more...)
+	}
+	return entries, nil
+}
+
+// spaceMembers returns all of a space's members, or only its admins.
+func (l *listing) spaceMembers(ctx context.Context, id string, all bool) ([]string, error) {
+	if all && slices.ContainsFunc(l.spaces, func(s space) bool { return s.ID == id && s.Visibility == "public" }) {
+		return []string{access.Everyone}, nil
+	}
+	return l.members.Get(fmt.Sprint("space ", id, all), func() (entries []string, err error) {
+		members, err := lark.List[member](ctx, l.api, "/wiki/v2/spaces/"+url.PathEscape(id)+"/members", url.Values{"page_size": {"50"}}, "members")
+		for i := 0; i < len(members) && err == nil; i++ {
+			if all || members[i].Role == "admin" {
+				var more []string
+				more, err = l.entries(ctx, members[i])
+				entries = append(entries, more...)
+			}
+		}
+		return entries, err
+	})
+}
+
+// entries returns the readers that m stands for. A kind that is not known, such as an app, stands for nobody.
+func (l *listing) entries(ctx context.Context, m member) ([]string, error) {
+	switch m.Kind {
+	case "openid", "userid", "unionid":
+		return l.User("feishu", "", m.ID), nil
+	case "email":
+		return l.User("feishu", m.ID), nil
+	}
+	if entries, mapped := l.Group(m.ID); mapped { // not by name: anyone can name a chat
+		return entries, nil
+	}
+	switch m.Kind {
+	case "opendepartmentid":
+		if m.ID == "0" { // the root department
+			return []string{access.Everyone}, nil
+		}
+		return []string{"dept:feishu:" + m.ID}, nil
+	case "groupid":
+		return []string{"group:feishu:" + m.ID}, nil
+	case "openchat":
+		return l.members.Get("chat "+m.ID, func() (entries []string, err error) {
+			query := url.Values{"page_size": {"100"}, "member_id_type": {"open_id"}}
+			members, err := lark.List[member](ctx, l.api, "/im/v1/chats/"+url.PathEscape(m.ID)+"/members", query, "items")
+			if err != nil {
+				return nil, fmt.Errorf("it is shared with chat %s; add the bot to that chat, or map it under groups: %w", m.ID, err)
+			}
+			for _, m := range members {
+				entries = append(entries, l.User("feishu", "", m.ID)...)
+			}
+			return entries, nil
+		})
+	}
+	return nil, nil
+}

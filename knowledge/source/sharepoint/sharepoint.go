@@ -1,0 +1,176 @@
+// Package sharepoint reads the document libraries of a SharePoint site as a
+// source, through Microsoft Graph.
+//
+// Each listing enumerates the libraries afresh and asks for every file's
+// permissions, so it keeps no state that could go stale. Directory groups are
+// expanded through Graph. A site's own groups can be expanded only through
+// SharePoint's API, which accepts an app's certificate but not its secret.
+package sharepoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"deskmate/internal/config"
+	"deskmate/knowledge/parse"
+	"deskmate/knowledge/source"
+	"deskmate/knowledge/source/remote"
+)
+
+// Config names the site, and the app that reads it.
+type Config struct {
+	remote.Mapping `yaml:",inline"`
+
+	Site      string      `yaml:"site"`
+	Libraries config.List `yaml:"libraries"` // by name; all if empty
+
+	TenantID     string        `yaml:"tenant_id"`
+	ClientID     string        `yaml:"client_id"`
+	ClientSecret config.Secret `yaml:"client_secret"`
+	Certificate  config.Secret `yaml:"certificate"` // PEM: the certificate and its RSA key
+
+	// LinkSharing lets every employee find a file that any of them may open with its link.
+	LinkSharing bool `yaml:"link_sharing"`
+
+	// GraphURL and LoginURL are those of the global cloud if empty.
+	GraphURL string `yaml:"graph_url"`
+	LoginURL string `yaml:"login_url"`
+}
+
+// Validate reports what is missing or wrong.
+func (c Config) Validate() error {
+	_, err := New(c, nil)
+	return err
+}
+
+type site struct {
+	Config
+	graph, rest remote.Client
+}
+
+// New returns the source. It makes no call until it is listed. client may be nil.
+func New(c Config, client *http.Client) (source.Source, error) {
+	if c.TenantID == "" || c.ClientID == "" || (c.ClientSecret == "") == (c.Certificate == "") {
+		return nil, errors.New("tenant_id, client_id and one of certificate and client_secret are required; see the app's registration in Microsoft Entra")
+	}
+	address, siteErr := remote.Address("site", strings.TrimRight(c.Site, "/"))
+	graph, graphErr := remote.Address("graph_url", cmp.Or(c.GraphURL, "https://graph.microsoft.com"))
+	app, appErr := newApp(c, client)
+	if err := errors.Join(siteErr, graphErr, appErr, c.Mapping.Validate()); err != nil {
+		return nil, err
+	}
+	return &site{
+		Config: c,
+		graph:  remote.Client{HTTP: client, Site: graph, Authorization: app.authorization(graph), Downloads: true},
+		rest:   remote.Client{HTTP: client, Site: address, Authorization: app.authorization(address)},
+	}, nil
+}
+
+type driveItem struct {
+	ID, Name, WebURL, CTag string
+	LastModifiedDateTime   time.Time
+	File, Root, Deleted    *struct{}
+	ParentReference        struct{ ID string }
+}
+
+func (s *site) List(ctx context.Context) (all []source.Item, failed error) {
+	var found struct{ ID string }
+	address := "/v1.0/sites/" + s.rest.Site.Hostname()
+	if path := s.rest.Site.EscapedPath(); path != "" {
+		address += ":" + path
+	}
+	if err := s.graph.JSON(ctx, address, &found); err != nil {
+		return nil, err
+	}
+	drives, err := collect[driveItem](ctx, s.graph, "/v1.0/sites/"+found.ID+"/drives")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range s.Libraries {
+		if !slices.ContainsFunc(drives, func(d driveItem) bool { return strings.EqualFold(d.Name, name) }) {
+			failed = errors.Join(failed, fmt.Errorf("the site has no library called %q", name))
+		}
+	}
+	p := &permissions{site: s}
+	for _, drive := range drives {
+		if len(s.Libraries) == 0 || slices.ContainsFunc(s.Libraries, func(name string) bool { return strings.EqualFold(drive.Name, name) }) {
+			items, err := p.library(ctx, drive)
+			all, failed = append(all, items...), errors.Join(failed, err)
+		}
+	}
+	return all, failed
+}
+
+func (p *permissions) library(ctx context.Context, drive driveItem) ([]source.Item, error) {
+	root := "/v1.0/drives/" + url.PathEscape(drive.ID)
+	changes, err := collect[driveItem](ctx, p.graph, root+"/root/delta")
+	byID := map[string]driveItem{}
+	for _, item := range changes { // an item may come twice, and the last stands
+		byID[item.ID] = item
+	}
+	var files []driveItem
+	var items []source.Item
+	for _, file := range byID {
+		if file.File == nil || file.Deleted != nil || !parse.Supported(file.Name) || strings.HasPrefix(file.Name, "~$") {
+			continue
+		}
+		path, placed := pathOf(file, byID)
+		if !placed {
+			err = cmp.Or(err, fmt.Errorf("library %s: the folder of a file was not listed", drive.Name))
+			continue
+		}
+		files, items = append(files, file), append(items, source.Item{
+			Path: drive.Name + "/" + path, URL: file.WebURL, Modified: file.LastModifiedDateTime,
+			Stamp: file.ID + file.CTag + file.LastModifiedDateTime.Format(time.RFC3339),
+			Open: func(ctx context.Context) ([]byte, error) {
+				response, err := p.graph.Get(ctx, root+"/items/"+url.PathEscape(file.ID)+"/content", source.MaxBytes)
+				if err != nil {
+					return nil, err
+				}
+				return response.Body, nil
+			},
+		})
+	}
+	remote.Each(len(items), func(i int) {
+		items[i].Rule, items[i].RuleErr = p.rule(ctx, root+"/items/"+url.PathEscape(files[i].ID))
+	})
+	return items, err
+}
+
+// pathOf builds a file's path from its folders, since a delta gives none. Path
+// rules narrow access, so a file whose path is not known in full is not listed.
+func pathOf(item driveItem, byID map[string]driveItem) (path string, placed bool) {
+	path = item.Name
+	for range len(byID) {
+		if item, placed = byID[item.ParentReference.ID]; !placed || item.Root != nil {
+			return path, placed
+		}
+		path = item.Name + "/" + path
+	}
+	return "", false
+}
+
+// collect reads every page of a list. With an error it returns what came before it.
+func collect[T any](ctx context.Context, api remote.Client, address string) (all []T, err error) {
+	for seen := map[string]bool{}; address != ""; {
+		var page struct {
+			Value []T
+			Next  string `json:"@odata.nextLink"`
+		}
+		if err := api.JSON(ctx, address, &page); err != nil {
+			return all, err
+		}
+		if seen[address] = true; page.Value == nil || seen[page.Next] {
+			return all, errors.New("the server's list is missing or does not end")
+		}
+		all, address = append(all, page.Value...), page.Next
+	}
+	return all, nil
+}
