@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync"
 
 	"deskmate/adapters/adaptertest/chat"
 	"deskmate/adapters/slack"
@@ -48,6 +49,7 @@ func Slack(webhook bool) *Driver {
 type workspace struct {
 	*slacktest.Server
 	webhook string
+	groups  sync.Map // by user
 }
 
 func slackUser(name string) string { return "U" + strings.ToUpper(name) }
@@ -72,7 +74,12 @@ func (w *workspace) delivery(d slacktest.Delivery) chat.Delivery {
 }
 
 func (w *workspace) SetUser(u chat.User) chat.Delivery {
-	return w.delivery(w.ChangeUser(slacktest.User{ID: slackUser(u.Name), Name: u.Name, Email: u.Email(), Guest: u.Guest, Deleted: u.Left, Groups: u.Groups}))
+	d := w.ChangeUser(slacktest.User{ID: slackUser(u.Name), Name: u.Name, Email: u.Email(), Guest: u.Guest, Deleted: u.Left, Groups: u.Groups})
+	groups := strings.Join(u.Groups, " ")
+	if before, known := w.groups.Swap(u.Name, groups); known && before != groups && !u.Left {
+		d = w.Event(map[string]any{"type": "subteam_members_changed"})
+	}
+	return w.delivery(d)
 }
 
 // SetGroup makes an unlisted group fail every listing of members, its own and any other's.

@@ -32,7 +32,18 @@ var _ interface {
 
 // Limits gives the size past which WeCom cuts a text without saying so.
 func (a *app) Limits() bot.Limits {
-	return bot.Limits{Platform: platform, MaxSize: 2048, Size: func(r bot.Reply) int { return len(appText(r)) }, MaxButtons: 6}
+	limits := bot.Limits{Platform: platform, MaxSize: 2048, Size: func(r bot.Reply) int { return len(a.text(r)) }, MaxButtons: 6}
+	if a.config.Callback == nil { // no click would arrive, so it offers no button and asks for no vote
+		limits.MaxButtons, limits.NativeVotes = 0, true
+	}
+	return limits
+}
+
+func (a *app) text(r bot.Reply) string {
+	if a.config.Callback == nil {
+		return appText(r) + "\n\n" + r.Lang.Text("wecom.write_to_robot")
+	}
+	return appText(r)
 }
 
 func (a *app) Run(ctx context.Context, h bot.Host) error {
@@ -70,7 +81,7 @@ func (a *app) Routes(h bot.Host) map[string]http.Handler {
 	}
 	e := envelope{*a.config.Callback, a.options, a.config.CorpID, xml.Marshal, xml.Unmarshal}
 	return map[string]http.Handler{"/wecom/app": serve(e, func(r *http.Request, m appMessage) (any, error) {
-		event := m.event()
+		event := m.event(a.options.Now())
 		if event.Kind == "" {
 			return nil, nil
 		}
@@ -83,8 +94,8 @@ func (a *app) Routes(h bot.Host) map[string]http.Handler {
 }
 
 // event has no Kind if the bot need not hear of m.
-func (m appMessage) event() bot.Event {
-	e := bot.Event{Target: direct(m.From), At: time.Unix(m.CreateTime, 0)}
+func (m appMessage) event(now time.Time) bot.Event {
+	e := bot.Event{Target: direct(m.From), At: happened(m.CreateTime, now)}
 	if m.MsgType != "event" {
 		e.Kind, e.Message, e.Text = bot.Message, bot.MessageID(m.ID), strings.TrimSpace(m.Content)
 		if m.MsgType != "text" {
@@ -102,6 +113,15 @@ func (m appMessage) event() bot.Event {
 		e.Kind, e.Target = bot.DirectoryChanged, bot.Target{User: userID(m.UserID)}
 	}
 	return e
+}
+
+// happened dates an event that was delayed. WeCom counts whole seconds, which would
+// shuffle two quick questions, so a prompt event is left to be ordered by its arrival.
+func happened(seconds int64, now time.Time) time.Time {
+	if at := time.Unix(seconds, 0); seconds != 0 && now.Sub(at) > 5*time.Second {
+		return at
+	}
+	return time.Time{}
 }
 
 func userID(id string) bot.UserID { return bot.UserID(strings.ToLower(id)) }

@@ -32,7 +32,7 @@ func (a *app) Send(ctx context.Context, to bot.Target, r bot.Reply) (bot.Message
 		return "", fmt.Errorf("%w: the app writes only to one person", bot.ErrUndeliverable)
 	}
 	// WeCom has no idempotency key for text, so a note keeps a retry for the card's sake from repeating it.
-	key, text := cmp.Or(r.Key, rand.Text()), appText(r)
+	key, text := cmp.Or(r.Key, rand.Text()), a.text(r)
 	note := "wecom/sent/" + digest(key, text)
 	sent, err := a.notes.Get(ctx, note)
 	if err != nil {

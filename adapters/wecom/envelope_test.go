@@ -58,7 +58,7 @@ func TestPublishedMessage(t *testing.T) {
 	if err != nil || xml.Unmarshal(data, &m) != nil {
 		t.Fatalf("got %q, %v", data, err)
 	}
-	if got := m.event(); got.Kind != bot.Message || got.Text != "hello" || got.User != "mycreate" || got.Message != "4561255354251345929" {
+	if got := m.event(e.Now()); got.Kind != bot.Message || got.Text != "hello" || got.User != "mycreate" || got.Message != "4561255354251345929" {
 		t.Errorf("got %+v", got)
 	}
 	if got := check(e, query, sampleText); got != "" {

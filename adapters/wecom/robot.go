@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"mime"
@@ -118,9 +119,7 @@ func (r *robot) event(ctx context.Context, m robotMessage, request string) bot.E
 	if e.Target = direct(user); m.ChatType != "single" {
 		e.Direct, e.Channel, at.Chat = false, bot.ChannelID(m.ChatID), m.ChatID
 	}
-	if m.CreateTime != 0 {
-		e.At = time.Unix(m.CreateTime, 0)
-	}
+	e.At = happened(m.CreateTime, r.options.Now())
 	if vote := m.Event.Feedback; m.MsgType == "event" {
 		e.Kind, e.Action, e.Rating, e.Text = bot.Vote, vote.ID, ratings[vote.Type], vote.Content
 		if len(vote.Reasons) > 0 {
@@ -228,6 +227,15 @@ type stream struct {
 	id     bot.MessageID
 	show   func(ctx context.Context, content string) error
 	finish func(ctx context.Context, final bot.Reply) error
+}
+
+// begin shows the first draft. Its error is of no kind that the bot knows, or the bot
+// would Send the draft, to Update it later, and a robot's sent message cannot change.
+func (s stream) begin(ctx context.Context, text string) (bot.Stream, error) {
+	if err := s.Write(ctx, text); err != nil {
+		return nil, errors.New("cannot stream: " + err.Error())
+	}
+	return s, nil
 }
 
 func (s stream) ID() bot.MessageID { return s.id }

@@ -133,7 +133,7 @@ func (r *callbackRobot) Stream(ctx context.Context, to bot.Target, first bot.Rep
 		},
 		finish: func(ctx context.Context, final bot.Reply) error { return r.Update(ctx, to, id, final) },
 	}
-	return s, s.Write(ctx, first.Text)
+	return s.begin(ctx, first.Text)
 }
 
 // Update finishes the stream, and returns once WeCom has fetched the result.

@@ -136,7 +136,7 @@ func (r *socketRobot) Stream(ctx context.Context, to bot.Target, first bot.Reply
 		},
 		finish: func(ctx context.Context, final bot.Reply) error { return r.Update(ctx, to, id, final) },
 	}
-	return s, s.Write(ctx, first.Text)
+	return s.begin(ctx, first.Text)
 }
 
 // Update finishes a stream, within six minutes of its start. A finished one cannot change.

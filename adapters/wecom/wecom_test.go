@@ -75,7 +75,7 @@ func TestRobotShowsTextAsTypedAndCarriesVotes(t *testing.T) {
 		to := r.Event(s.Say(chat.Post{User: "ana", Text: "?"})).Target
 		must(robot.Send(t.Context(), to, bot.Reply{Key: "k1", Text: typed, Answer: "a1"}))
 		must(robot.Send(t.Context(), to, bot.Reply{Key: "k2", Text: "more"}))
-		if !chat.Await(func() bool { return len(s.Messages()) == 2 }) {
+		if !chat.Await(func() bool { return len(s.Messages()) == 2 && !s.Messages()[0].Open }) {
 			t.Fatalf("got %+v", s.Messages())
 		}
 		m := s.Messages()[0]

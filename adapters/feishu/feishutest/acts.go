@@ -38,13 +38,14 @@ func (s *Server) Write(p chat.Post, c Content) chat.Delivery {
 		m.User, kind = p.User, "p2p"
 	}
 	s.add(m)
+	s.clock = max(s.clock+1, time.Now().UnixMilli())
 	mentions := slices.DeleteFunc([]object{
 		{"key": "@_user_1", "name": "deskmate", "id": object{"open_id": BotID}},
 		{"key": "@_user_2", "name": "Li", "id": object{"open_id": "ou_li"}},
 	}, func(mention object) bool { return !strings.Contains(c.JSON, mention["key"].(string)) })
 	wire := object{
 		"message_id": m.ID, "chat_id": m.chatID(), "chat_type": kind, "message_type": c.Kind, "content": c.JSON, "mentions": mentions,
-		"create_time": strconv.FormatInt(time.Now().UnixMilli(), 10), "root_id": c.Parent, "parent_id": c.Parent,
+		"create_time": strconv.FormatInt(s.clock, 10), "root_id": c.Parent, "parent_id": c.Parent,
 	}
 	if p.Thread != "" {
 		wire["root_id"], wire["parent_id"], wire["thread_id"] = p.Thread, p.Thread, "omt_"+p.Thread

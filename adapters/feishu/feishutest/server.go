@@ -35,6 +35,7 @@ type Server struct {
 
 	mu       sync.Mutex
 	serial   int
+	clock    int64 // the last message's time; people do not write twice in a millisecond
 	company  chat.Company
 	groups   map[string]chat.Group
 	scopes   []string

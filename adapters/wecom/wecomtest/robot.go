@@ -86,18 +86,20 @@ func (s *Server) pull(q *question, reply robotReply) {
 	for pause := 5 * time.Millisecond; id != ""; pause = min(2*pause, time.Second) {
 		s.mu.Lock()
 		over := reply.MsgType == "stream" && (s.stream(q, reply) != nil || reply.Stream.Finish)
+		s.mu.Unlock()
+		select {
+		case <-s.closed:
+			return
+		case <-time.After(pause):
+		}
+		s.mu.Lock()
 		over = over || s.lapsed(q, s.byID[id])
 		body := s.robotBody(q.User, q.Group, object{"msgtype": "stream", "stream": object{"id": id}})
 		s.mu.Unlock()
 		if over {
 			return
 		}
-		select {
-		case <-s.closed:
-			return
-		case <-time.After(pause):
-			reply, _ = s.ask(body)
-		}
+		reply, _ = s.ask(body)
 	}
 }
 
@@ -139,17 +141,17 @@ var (
 	errRate   = refusal{846607, "aibot send msg frequency limit exceeded"}
 )
 
-// show sets what a reader sees of m, which appears in its chat with its first text.
+// show sets what a reader sees of m, and puts it in its chat if it is new.
 func (s *Server) show(m *message, markdown string) error {
 	text := strings.NewReplacer("<think></think>", "", "  \n", "\n").Replace(markdown)
 	switch {
 	case len(markdown) > 20480:
 		return refusal{45002, "content size out of limit"}
-	case m.Text == "" && text != "":
+	case s.byID[m.ID] == nil:
 		if !s.rates.Allow("robot "+m.User+"/"+m.Group, 30, time.Minute) {
 			return errRate
 		}
-		s.messages = append(s.messages, m)
+		s.messages, s.byID[m.ID] = append(s.messages, m), m
 	}
 	m.Pings = m.Pings || robotPing.MatchString(text)
 	m.Text = cmp.Or(escaped.ReplaceAllString(robotLink.ReplaceAllString(text, "$1 $2"), "$1"), m.Text)
@@ -170,8 +172,6 @@ func (s *Server) stream(q *question, reply robotReply) error {
 	frame := reply.Stream
 	m, begun := s.byID[frame.ID]
 	switch {
-	case s.lapsed(q, m):
-		return refusal{846608, "stream message update expired"}
 	case !begun:
 		m = &message{Message: q.place(), vote: frame.Feedback.ID}
 		m.ID = frame.ID
@@ -181,7 +181,7 @@ func (s *Server) stream(q *question, reply robotReply) error {
 	if err := s.show(m, frame.Content); err != nil {
 		return err
 	}
-	s.byID[m.ID], m.Open, q.answered = m, !frame.Finish, true
+	m.Open, q.answered = !frame.Finish, true
 	m.Streamed = m.Streamed || m.Open && m.Text != ""
 	return nil
 }
@@ -192,7 +192,6 @@ func (s *Server) post(at chat.Message, reply robotReply) error {
 	}
 	m := &message{Message: at, vote: reply.Markdown.Feedback.ID}
 	m.ID = s.id()
-	s.byID[m.ID] = m
 	return s.show(m, reply.Markdown.Content)
 }
 

@@ -139,7 +139,7 @@ func (s *Server) limited() bool {
 	return s.faults[chat.RateLimit]
 }
 
-// Messages implements chat.Platform. A stream that has shown nothing yet is left out.
+// Messages implements chat.Platform. A stream that has not begun to show is Open, with no Text.
 func (s *Server) Messages() (all []chat.Message) {
 	defer s.lock()()
 	for _, m := range s.messages {
@@ -159,7 +159,7 @@ func (r refusal) Error() string { return r.msg }
 // outcome adds WeCom's error fields to a result.
 func outcome(result object, err error) object {
 	refused := refusal{0, "ok"}
-	if errors.As(err, &refused) || result == nil {
+	if errors.As(err, &refused); result == nil {
 		result = object{}
 	}
 	result["errcode"], result["errmsg"] = refused.code, refused.msg

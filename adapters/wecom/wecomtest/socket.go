@@ -91,10 +91,14 @@ func (s *Server) command(c *socket, command, id string, body []byte) error {
 	case s.limited():
 		return errRate
 	case command == "aibot_respond_msg":
-		if q := s.question(id); q != nil {
-			return s.stream(q, in.robotReply)
+		q := s.question(id)
+		if q == nil {
+			return refusal{846605, "invalid req_id"}
 		}
-		return refusal{846605, "invalid req_id"}
+		if s.lapsed(q, s.byID[in.Stream.ID]) {
+			return refusal{846608, "stream message update expired"}
+		}
+		return s.stream(q, in.robotReply)
 	}
 	// The robot may write first only to a chat that has written to it.
 	at := chat.Message{Group: strings.TrimPrefix(in.ChatID, "wr")}

@@ -1,0 +1,168 @@
+package adaptertest_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"deskmate/adapters/adaptertest/chat"
+	"deskmate/bot"
+	"deskmate/internal/models"
+)
+
+func citedAnswer(o *office) {
+	o.ask("ana", "", internal.question).in("ana").answer(internal)
+	o.ask("fay", "", chinese.question).in("fay").answer(chinese)
+	if !o.Groups {
+		return
+	}
+	o.SetGroup(chat.Group{Name: "general", Public: true, Members: []string{"ana"}})
+	question := o.Say(chat.Post{User: "ana", Group: "general", Text: public.question})
+	reply := o.after(1, func() { o.send(question) }).in("general").answer(public).last()
+	if o.Threads && reply.Thread != question.ID {
+		o.Errorf("the reply is in thread %q, want %q", reply.Thread, question.ID)
+	}
+}
+
+func order(o *office) {
+	topics, p := []topic{internal, public, chinese}, chat.Post{User: "ana"}
+	if o.Threads {
+		p.Group = "general"
+		o.SetGroup(chat.Group{Name: p.Group, Public: true, Members: []string{"ana"}})
+	}
+	shown := o.after(len(topics), func() {
+		for _, t := range topics {
+			p.Text = t.question
+			d := o.Say(p)
+			if o.send(d); o.Threads && p.Thread == "" {
+				p.Thread = d.ID
+			}
+		}
+	}).say(internal.answer, public.answer, chinese.answer)
+	if !slices.IsSortedFunc(topics, func(a, b topic) int {
+		return strings.Index(shown.String(), a.answer) - strings.Index(shown.String(), b.answer)
+	}) || slices.ContainsFunc(shown.all, func(m chat.Message) bool { return m.Thread != p.Thread }) {
+		o.Errorf("out of order, or out of the thread: %+v", shown.all)
+	}
+}
+
+// redelivery ends with another question in the same chat, which is answered only after any repeat would be.
+func redelivery(o *office) {
+	question := o.Say(chat.Post{User: "ana", Text: internal.question})
+	o.after(1, func() { o.send(question); o.send(question) }).answer(internal)
+	o.restart()
+	o.after(1, func() { o.send(question); o.send(o.Say(chat.Post{User: "ana", Text: public.question})) }).answer(public).withhold(internal)
+}
+
+func droppedSocket(o *office) {
+	o.ask("ana", "", internal.question).answer(internal)
+	o.Driver.Fail(chat.DropSockets)
+	o.ask("ana", "", public.question).answer(public)
+}
+
+func rateLimitAndExpiredToken(o *office) {
+	o.ask("ana", "", internal.question).answer(internal)
+	o.Driver.Fail(chat.ExpireTokens)
+	o.Driver.Fail(chat.RateLimit)
+	o.SetUser(chat.User{Name: "newcomer"}) // who must be looked up
+	o.ask("newcomer", "", chinese.question).answer(chinese)
+}
+
+func rejectedCard(o *office) {
+	o.Driver.Fail(chat.RejectRich)
+	if m := o.ask("ana", "", internal.question).answer(internal).last(); len(m.Buttons) > 0 {
+		o.Errorf("got %+v", m)
+	}
+}
+
+// tooLong returns a reply half as large again as a message.
+func (o *office) tooLong() bot.Reply {
+	var r bot.Reply
+	for n := 1; n <= 3; n++ {
+		r.Sources = append(r.Sources, bot.Source{N: n, Title: fmt.Sprint("手册 ", n), URL: fmt.Sprint("https://example.com/handbook/", n)})
+	}
+	for n := 0; o.limits.Size(r) < o.limits.MaxSize*3/2; n++ {
+		r.Text += fmt.Sprintf("第%d条：%s\n", n, strings.Repeat("报销须凭发票 & receipts，", 12))
+	}
+	return r
+}
+
+func longReply(o *office) {
+	want, shown := o.tooLong(), o.ask("ana", "", "/handbook")
+	if text := strings.Join(strings.Fields(shown.String()), ""); len(shown.all) < 2 || !strings.HasPrefix(text, strings.Join(strings.Fields(want.Text), "")) {
+		o.Errorf("the text was not split whole and in order: %d messages\n%s", len(shown.all), shown)
+	}
+	for _, s := range want.Sources {
+		shown.say(fmt.Sprintf("[%d] %s %s", s.N, s.Title, s.URL))
+	}
+}
+
+func picture(o *office) {
+	o.post(chat.Post{User: "ana", Picture: true}).in("ana").say("text only")
+}
+
+func mentions(o *office) {
+	group := ""
+	if o.Groups {
+		group = "all"
+		o.SetGroup(chat.Group{Name: group, Members: []string{"ana", "olga"}})
+		o.ask("olga", group, "scope employees on")
+	}
+	o.ask("ana", group, noisy.question).say(noisy.answer, "channel>")
+	o.ask("fay", "", "search "+pings)
+	o.Driver.Fail(chat.RejectRich)
+	if !o.Webhook || o.Threads { // a robot on a callback has one kind of message, and is slow to give up on it
+		o.ask("ana", group, noisy.question).say(noisy.answer)
+	}
+	for _, m := range o.Messages() {
+		if m.Pings {
+			o.Errorf("this pinged someone: %s", m.Text)
+		}
+	}
+}
+
+// model is a chat model that is down, so that answers are quoted, until it is given something to do midway.
+type model struct{ midway atomic.Pointer[func()] }
+
+const firstHalf, secondHalf = "Employees get 23 days of annual leave [1]. Employees", " get 23 days of leave [1]."
+
+func (*model) ID() string { return "scripted" }
+
+func (m *model) Complete(_ context.Context, _ models.Request, onText func(string)) (models.Reply, error) {
+	midway := m.midway.Load()
+	if midway == nil || onText == nil {
+		return models.Reply{}, errors.New("the model is down")
+	}
+	onText(firstHalf)
+	(*midway)()
+	onText(secondHalf)
+	return models.Reply{Text: firstHalf + secondHalf}, nil
+}
+
+// streamed asks a question whose answer pauses until its first sentence shows, and then calls midway.
+func (o *office) streamed(midway func()) replies {
+	pause := func() {
+		if !chat.Await(func() bool { return strings.Contains(replies{all: o.Messages()}.String(), internal.answer) }) {
+			o.Error("no draft was shown")
+		}
+		midway()
+	}
+	o.model.midway.Store(&pause)
+	p := chat.Post{User: "ana", Text: internal.question}
+	if o.Threads {
+		p.Group = "general"
+		o.SetGroup(chat.Group{Name: p.Group, Public: true, Members: []string{"ana"}})
+	}
+	return o.post(p).say("23 days of leave", "[1] "+internal.title)
+}
+
+func stream(o *office) {
+	if shown := o.streamed(func() {}); len(shown.all) != 1 || !shown.last().Streamed {
+		o.Errorf("want one streamed message, got %+v", shown.all)
+	}
+}
+
+func expiredStream(o *office) { o.streamed(func() { o.Driver.Fail(chat.ExpireStreams) }) }
