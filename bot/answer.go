@@ -70,8 +70,10 @@ func (t *turn) answer(ctx context.Context) ([]*letter, error) {
 	if inGroup && r.scope.Off {
 		return t.notice("bot.off"), nil
 	}
-	shown, done := t.working(ctx, t.job, t.lang)
-	t.after = append(t.after, done)
+	shown := func() {}
+	if t.rest == nil {
+		shown, t.rest = t.working(ctx, t.job, t.lang)
+	}
 	defer shown()
 
 	diverted := inGroup && r.scope.Private == Always
@@ -125,7 +127,7 @@ func (t *turn) answerPrivately(ctx context.Context) ([]*letter, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.Sender, l.Reply.Text = true, answer.Lang.Text("bot.private_answer", text.Clip(t.Event.Text, 80))+"\n\n"+l.Reply.Text
+	l.Reply.Text = answer.Lang.Text("bot.private_answer", text.Clip(t.Event.Text, 80)) + "\n\n" + l.Reply.Text
 	return []*letter{l}, nil
 }
 

@@ -18,6 +18,7 @@ import (
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
 	"deskmate/knowledge/meta"
+	"deskmate/knowledge/parse"
 	"deskmate/knowledge/people"
 )
 
@@ -47,7 +48,7 @@ func (b *Bot) withDocument(ctx context.Context, c Call, name string, exact bool,
 	switch {
 	case err != nil:
 		return Result{}, err
-	case len(found) == 0 && !c.Explicit && !fileName.MatchString(name):
+	case len(found) == 0 && !c.Explicit && !parse.Supported(name):
 		return Result{}, ErrNotCommand
 	case len(found) == 0:
 		return c.Say("command.no_document", oneLine(name, 80)), nil
@@ -66,8 +67,6 @@ func (b *Bot) withDocument(ctx context.Context, c Call, name string, exact bool,
 	}
 	return result, nil
 }
-
-var fileName = regexp.MustCompile(`\.[A-Za-z]{2,5}$`)
 
 // changed records a change to a document and reports it, or says why it was refused.
 func (b *Bot) changed(ctx context.Context, c Call, d *knowledge.Document, act string, refusal error) (Result, error) {
@@ -181,7 +180,7 @@ func (b *Bot) accessCommand(ctx context.Context, c Call) (Result, error) {
 		}
 		var err error
 		switch person, err = b.people.Lookup(ctx, who); {
-		case errors.Is(err, people.ErrUnknown) && (c.Explicit || fileName.MatchString(match[1])):
+		case errors.Is(err, people.ErrUnknown) && (c.Explicit || parse.Supported(match[1])):
 			return c.Say("command.no_person", oneLine(match[2], 80)), nil
 		case errors.Is(err, people.ErrUnknown):
 			who = "" // the words belong to a title

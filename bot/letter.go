@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -193,7 +194,7 @@ func (b *Bot) recheck(ctx context.Context, j *job, l *letter, r route, retried b
 		}
 		audience = room.Audience
 	default:
-		reader, err := b.identify(ctx, r.link, r.to.User)
+		reader, err := b.identify(ctx, r.link, cmp.Or(r.direct, j.Event.User))
 		if err != nil {
 			return err
 		}

@@ -26,8 +26,8 @@ type turn struct {
 	*Bot
 	*job
 	lang messages.Lang
-	// after holds what to do once the reply has gone out.
-	after []func()
+	// rest, if set, ends the working state.
+	rest func()
 }
 
 // process runs a job's steps. Each finds its work done if an earlier attempt did it.
@@ -46,29 +46,35 @@ func (b *Bot) process(ctx context.Context, j *job) error {
 		return nil
 	}
 	t := &turn{Bot: b, job: j, lang: cmp.Or(messages.Detect(j.Event.Text), b.cfg.Language)}
-	defer func() {
-		for _, fn := range t.after {
-			fn()
-		}
-	}()
-	err := b.step(ctx, j, replyStep, func() ([]*letter, error) { return t.compose(ctx) })
+	err := b.step(ctx, j, replyStep, func() ([]*letter, error) {
+		j.Outcome, j.Public = Answered, nil
+		return t.compose(ctx, t.respond)
+	})
+	if t.rest != nil {
+		t.rest() // before any private answer, or how long it shows would tell of one
+	}
 	if err == nil || errors.Is(err, ErrUndeliverable) {
 		err = t.note(ctx, err)
 	}
 	if err != nil || j.Public == nil {
 		return err
 	}
-	return b.step(ctx, j, privateStep, func() ([]*letter, error) { return t.answerPrivately(ctx) })
+	return b.step(ctx, j, privateStep, func() ([]*letter, error) {
+		letters, err := t.compose(ctx, t.answerPrivately)
+		for _, l := range letters {
+			l.Sender = true
+		}
+		return letters, err
+	})
 }
 
-// compose decides the reply. Whatever goes wrong, the asker gets a notice with the trace id.
-func (t *turn) compose(ctx context.Context) (letters []*letter, err error) {
-	t.Outcome, t.Public = Answered, nil
+// compose calls write. Whatever goes wrong there, the asker gets a notice with the trace id.
+func (t *turn) compose(ctx context.Context, write func(context.Context) ([]*letter, error)) (letters []*letter, err error) {
 	err = guarded(func() (err error) {
 		if t.attempts > mostAttempts {
 			return fmt.Errorf("begun %d times and never finished", mostAttempts)
 		}
-		letters, err = t.respond(ctx)
+		letters, err = write(ctx)
 		return err
 	})
 	if err == nil || ctx.Err() != nil || errors.Is(err, errLost) {

@@ -67,7 +67,9 @@ func (b *Bot) scopeCommand(ctx context.Context, c Call) (Result, error) {
 	var departments []string
 	if each != nil && rest != "" {
 		named, unknown := b.collectionsNamed(c, rest)
-		if unknown != "" {
+		if unknown != "" && !c.Explicit && !Admins.heldBy(c.Person) {
+			return Result{}, ErrNotCommand
+		} else if unknown != "" {
 			return c.Say("command.no_collection", unknown, c.list(namesOf(b.visible(c)))), nil
 		}
 		act = verb + " " + strings.Join(namesOf(named), ", ")

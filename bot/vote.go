@@ -59,7 +59,7 @@ func parseVote(args string) (v feedback.Vote, bare, ok bool) {
 
 func (b *Bot) vote(ctx context.Context, c Call) (result Result, err error) {
 	v, bare, ok := parseVote(c.Args)
-	if !ok {
+	if prose := asks.MatchString(c.Args) || v.Rating >= 0 && v.Correction != ""; !ok || prose && !c.Explicit && v.Answer == "" {
 		return Result{}, ErrNotCommand
 	}
 	if v.At = c.At; v.Answer == "" {

@@ -61,6 +61,7 @@ type Directory struct {
 
 	mu      sync.Mutex
 	sources map[string]Source
+	stalled map[string]time.Time // when a look-up on each platform last timed out
 	file    file
 	mirror  mirror
 }
@@ -76,7 +77,7 @@ func Open(_ context.Context, db *database.DB, opts Options) (*Directory, error) 
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	d := &Directory{db: db, opts: opts, sources: map[string]Source{}, file: file{path: opts.File}}
+	d := &Directory{db: db, opts: opts, sources: map[string]Source{}, stalled: map[string]time.Time{}, file: file{path: opts.File}}
 	d.file.reload(opts.Now(), opts.Logger)
 	if d.file.err != nil {
 		return nil, d.file.err

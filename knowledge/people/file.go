@@ -62,6 +62,8 @@ func (f *file) load() error {
 	switch strings.ToLower(filepath.Ext(f.path)) {
 	case ".yaml", ".yml", ".json":
 		entries, err = readYAML(data)
+	case ".txt": // what Excel calls Unicode text
+		entries, err = readTable(f.path+".tsv", data)
 	default:
 		entries, err = readTable(f.path, data)
 	}

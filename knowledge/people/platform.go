@@ -41,6 +41,9 @@ func (d *Directory) connected() map[string]Source {
 // maxFetches bounds the single look-ups of one call. A full listing keeps large groups fresh.
 const maxFetches = 100
 
+// rest is how long a platform that timed out is left alone, so that each question does not wait for it again.
+const rest = 30 * time.Second
+
 // Identify returns who is behind each of a platform's accounts. It asks the platform
 // about those not seen in five minutes. If that fails, the last word stands until
 // it lapses, and an account never seen is a guest.
@@ -52,7 +55,7 @@ func (d *Directory) Identify(ctx context.Context, platform string, ids ...string
 		stale = nil
 		for i, id := range ids {
 			r := v.mirror.byKey[access.Fold(platform+":"+id)]
-			if source != nil && (r == nil || v.age(r) > fresh) {
+			if source != nil && v.now.Sub(d.stalled[platform]) > rest && (r == nil || v.age(r) > fresh) {
 				stale = append(stale, id)
 			}
 			presences[i] = v.presence(platform+":"+id, r, source != nil)
@@ -63,6 +66,11 @@ func (d *Directory) Identify(ctx context.Context, platform string, ids ...string
 	}
 	if err := d.Fetch(ctx, platform, stale[:min(len(stale), maxFetches)]...); err != nil {
 		d.opts.Logger.Warn("directory look-up failed", "platform", platform, "error", err)
+		if errors.Is(err, context.DeadlineExceeded) {
+			d.mu.Lock()
+			d.stalled[platform] = d.opts.Now()
+			d.mu.Unlock()
+		}
 	}
 	return presences, d.read(ctx, resolve)
 }
@@ -198,7 +206,7 @@ func (d *Directory) store(ctx context.Context, platform string, asked time.Time,
 // put stores an account unless a later answer is stored: a slow listing must not
 // bring back someone who left while it ran. A nil listed keeps that mark as it is.
 func (s storer) put(ctx context.Context, a Account, listed any) error {
-	_, err := s.tx.Exec(ctx, `INSERT INTO accounts (platform, id, data, listed, seen_at, seq) VALUES ($1, $2, $3, COALESCE($4, 0), $5, $6)
+	_, err := s.tx.Exec(ctx, `INSERT INTO accounts (platform, id, data, listed, seen_at, seq) VALUES ($1, $2, $3, COALESCE(CAST($4 AS BIGINT), 0), $5, $6)
 		ON CONFLICT (platform, id) DO UPDATE SET data = $3, listed = COALESCE($4, accounts.listed), seen_at = $5, seq = $6 WHERE accounts.seen_at <= $5`,
 		s.platform, access.Fold(a.ID), database.AsJSON(a), listed, s.asked, s.seq)
 	return err

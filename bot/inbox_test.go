@@ -1,0 +1,295 @@
+package bot_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"deskmate/bot"
+	"deskmate/bot/bottest"
+	"deskmate/internal/models/modelstest"
+)
+
+func TestRedeliveryGetsNoSecondAnswer(t *testing.T) {
+	c := open(t)
+	answered, stored := c.Event("ann", "general", leave), c.Event("ann", "", wifi)
+	c.Do(answered).Says(leaveAnswer).One()
+	c.Do(answered).Silent()
+
+	c.Stop()
+	c.Handle(stored)
+	c.Start()
+	c.Handle(stored)
+	c.Handle(answered)
+	c.Wait()
+	if all := c.Messages(); len(all) != 2 || !strings.Contains(all[1].Text, wifiAnswer) {
+		t.Errorf("after a restart: %v", all)
+	}
+	var kept int
+	must(t, c.DB.Get(t.Context(), &kept, `SELECT COUNT(*) FROM inbox WHERE work <> '{}'`))
+	if kept > 0 {
+		t.Errorf("%d ended jobs still hold their text", kept)
+	}
+}
+
+func TestAThreadIsAnsweredInOrderWhileOthersGoOn(t *testing.T) {
+	c := open(t)
+	reached, release := holdFirst(t, c, "send", nil)
+	first := c.Event("ann", "general", leave)
+	c.Handle(first)
+	<-reached
+	c.Handle(c.FollowUp(first, "ann", wifi))
+	c.Handle(c.Event("hal", "", "whoami"))
+	c.Await("another conversation", func() bool { return len(c.Messages()) > 0 })
+	release()
+	c.Wait()
+	for i, want := range []string{"Hal", leaveAnswer, wifiAnswer} {
+		if all := c.Messages(); len(all) != 3 || !strings.Contains(all[i].Text, want) {
+			t.Fatalf("message %d lacks %q: %v", i, want, all)
+		}
+	}
+}
+
+// crash makes a bot stop at its nth call of a kind, with that call's outcome unrecorded, and starts another.
+func crash(c *bottest.Company, e bot.Event, kind string, nth int64) {
+	var calls atomic.Int64
+	c.Intercept(func(call string, _ bot.Reply) error {
+		if call == kind && calls.Add(1) >= nth {
+			return bot.RetryAfter(20 * time.Second)
+		}
+		return nil
+	})
+	c.Handle(e)
+	c.Await("the call", func() bool { return calls.Load() >= nth })
+	c.Stop()
+	c.Intercept(nil)
+	c.Start()
+	c.Wait()
+}
+
+func impatient(o *bottest.Options) { o.Bot.Drain = time.Nanosecond }
+
+func TestRecoverySendsOnlyWhatIsLeft(t *testing.T) {
+	c := open(t, impatient)
+	crash(c, c.Event("finn", "general", bonus), "send", 2)
+	if all := c.Messages(); len(all) != 2 || all[0].To.Channel != "general" || !strings.Contains(all[1].Text, bonusAnswer) {
+		t.Errorf("got %v", all)
+	}
+}
+
+func TestADeadProcessesJobIsTakenOverWhenItsLeaseEnds(t *testing.T) {
+	c := open(t)
+	c.Stop()
+	c.Handle(c.Event("ann", "", leave))
+	until := time.Now().Add(300 * time.Millisecond)
+	_, err := c.DB.Exec(t.Context(), `UPDATE inbox SET holder = 'dead', attempts = 1, held_until = $1`, until.UnixMilli())
+	must(t, err)
+	c.Start()
+	c.Wait()
+	if all := c.Messages(); len(all) != 1 || !strings.Contains(all[0].Text, leaveAnswer) || time.Now().Before(until) {
+		t.Errorf("got %v", all)
+	}
+}
+
+func TestTwoProcessesAnswerEachQuestionOnce(t *testing.T) {
+	c := open(t)
+	other := &recorder{}
+	second, err := bot.New(bot.Options{DB: c.DB, People: c.People, Knowledge: c.Knowledge, Agent: c.Agent, Adapters: []bot.Adapter{other}, Lease: 3 * time.Second})
+	must(t, err)
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- second.Run(ctx) }()
+	const n = 120
+	for i := range n {
+		c.Handle(c.Event(fmt.Sprint("visitor", i%30), "", wifi))
+	}
+	c.Wait()
+	stop()
+	must(t, <-ended)
+	if got := len(c.Messages()) + int(other.sent.Load()); got != n {
+		t.Errorf("%d replies to %d questions", got, n)
+	}
+}
+
+// recorder is a second process's connection to the same platform.
+type recorder struct {
+	exclusive     bool
+	failure       error
+	sent, running atomic.Int64
+}
+
+func (r *recorder) Limits() bot.Limits {
+	if r.exclusive || r.failure != nil {
+		return bot.Limits{Platform: "other", Exclusive: r.exclusive}
+	}
+	return bot.Limits{Platform: "chat"}
+}
+
+func (r *recorder) Run(ctx context.Context, _ bot.Host) error {
+	if r.running.Add(1); r.failure == nil {
+		<-ctx.Done()
+	}
+	r.running.Add(-1)
+	return r.failure
+}
+
+func (r *recorder) Send(context.Context, bot.Target, bot.Reply) (bot.MessageID, error) {
+	r.sent.Add(1)
+	return "", nil
+}
+
+func TestAnExclusiveAdapterRunsInOneProcessAtATime(t *testing.T) {
+	first, second := &recorder{exclusive: true}, &recorder{exclusive: true}
+	c := open(t, func(o *bottest.Options) {
+		o.Bot.Lease, o.Adapters = time.Minute, func() []bot.Adapter { return []bot.Adapter{first} }
+	})
+	c.Await("the first to connect", func() bool { return first.running.Load() == 1 })
+	standby, err := bot.New(bot.Options{DB: c.DB, People: c.People, Knowledge: c.Knowledge, Agent: c.Agent, Adapters: []bot.Adapter{second}, Lease: time.Second})
+	must(t, err)
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- standby.Run(ctx) }()
+	c.Await("the standby to run", standby.Running)
+	c.Ask("ann", "", leave)
+	if second.running.Load() != 0 {
+		t.Error("both are connected")
+	}
+	c.Stop()
+	c.Await("the standby to take over", func() bool { return second.running.Load() == 1 })
+	stop()
+	must(t, <-ended)
+}
+
+func TestOpsHearOfADeadConnectionOnce(t *testing.T) {
+	var ahead atomic.Int64
+	c := open(t, func(o *bottest.Options) {
+		o.Bot.Now = func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }
+		o.Adapters = func() []bot.Adapter { return []bot.Adapter{&recorder{failure: errors.New("token revoked")}} }
+	})
+	c.Await("the first alert", func() bool { return len(c.Messages()) == 1 })
+	c.Wait()
+	c.Handle(bot.Event{Kind: bot.Disconnected, Text: "no route"})
+	ahead.Store(int64(2 * time.Minute))
+	c.Await("the second alert", func() bool { return len(c.Messages()) > 1 })
+	for i, want := range []string{"token revoked", "no route"} {
+		if m := c.Messages()[i]; m.To.User != "olga" || !strings.Contains(m.Text, want) {
+			t.Errorf("alert %d is %v", i, m)
+		}
+	}
+}
+
+func TestStoppingFinishesTheAnswerInHand(t *testing.T) {
+	c := open(t)
+	reached, release := holdFirst(t, c, "send", nil)
+	c.Handle(c.Event("ann", "", leave))
+	<-reached
+	running := c.Bot
+	go func() {
+		c.Await("the drain", func() bool { return !running.Running() })
+		release()
+	}()
+	c.Stop()
+	if outcomes, _ := running.Outcomes(t.Context()); outcomes[bot.Answered] != 1 {
+		t.Errorf("outcomes: %v", outcomes)
+	}
+}
+
+func TestPastTheQueueLimitAskersAreTold(t *testing.T) {
+	c := open(t, func(o *bottest.Options) { o.Bot.QueueLimit = 2 })
+	c.Stop()
+	for range 4 {
+		c.Handle(c.Event("ann", "", leave))
+	}
+	c.Start()
+	c.Wait()
+	if outcomes, _ := c.Bot.Outcomes(t.Context()); outcomes[bot.Answered] != 2 || outcomes[bot.Notified] != 2 || len(c.Messages()) != 4 {
+		t.Errorf("outcomes: %v", outcomes)
+	}
+}
+
+func TestADeletedQuestionIsNotAnswered(t *testing.T) {
+	c := open(t)
+	deletion := func(e bot.Event) bot.Event { return bot.Event{Kind: bot.Deleted, Target: e.Target} }
+	overtaken, retried := c.Event("ann", "", leave), c.Event("ann", "", leave)
+	c.Handle(deletion(overtaken))
+	c.Do(overtaken).Silent()
+
+	failFirst(c, "send", 1, errors.New("timeout"), func() { c.Handle(deletion(retried)) })
+	c.Do(retried)
+	c.Stop()
+	if outcomes, _ := c.Bot.Outcomes(t.Context()); outcomes[bot.Cancelled] != 2 || len(c.Messages()) != 0 {
+		t.Errorf("outcomes %v, messages %v", outcomes, c.Messages())
+	}
+}
+
+func TestNeverSilent(t *testing.T) {
+	c := open(t, func(o *bottest.Options) {
+		o.Bot.Commands = []bot.Command{{Name: "boom", Run: func(context.Context, bot.Call) (bot.Result, error) { panic("private detail") }}}
+	})
+	picture := c.Event("ann", "", "")
+	picture.Kind = bot.NonText
+	c.Do(picture).Says("text only")
+	for _, text := range []string{"", "🎉", strings.Repeat("leave ", 1000), "/", "/nonsense"} {
+		c.Ask("ann", "general", text).In("general").Omits(leaveAnswer)
+	}
+	failed := c.Ask("ann", "", "boom").Omits("private detail")
+	text := failed.In(bottest.Direct("ann")).Says("trace id").One().Text
+	failed.In(bottest.Direct("olga")).Says(text[strings.LastIndex(text, " ")+1:])
+
+	failFirst(c, "send", 3, errors.New("502"))
+	c.Ask("ann", "", leave).Says(leaveAnswer).One()
+	failFirst(c, "send", 1, bot.ErrRejected)
+	if m := c.Ask("ann", "", leave).Says(leaveAnswer, "leave.md").One(); !m.Plain || m.Buttons != nil {
+		t.Errorf("after a rejected card: %+v", m)
+	}
+	failFirst(c, "send", 1, bot.ErrUndeliverable)
+	c.Ask("ann", "general", leave).In(bottest.Direct("ann")).Says(leaveAnswer)
+	failFirst(c, "send", 2, bot.ErrUndeliverable)
+	c.Ask("ann", "general", leave).In(bottest.Direct("olga")).Says("could not be delivered")
+}
+
+func BenchmarkQuestions(b *testing.B) {
+	c := bottest.New(b, bottest.Options{People: staff, Docs: map[string]string{"hr/leave.md": leaveDoc}})
+	for b.Loop() {
+		for i := range 1000 {
+			e := c.Event("ann", "", leave)
+			e.Direct, e.Thread = false, bot.ThreadID(fmt.Sprint(b.Elapsed(), i))
+			c.SetChannel(string(e.Channel), bot.Channel{Public: true})
+			c.Handle(e)
+		}
+		c.Wait()
+	}
+}
+
+func writing(t *testing.T) func(*bottest.Options) {
+	model := modelstest.NewChatServer(t, modelstest.Turn{Text: "Employees get 23 days of annual leave [1]. Employees get 23 days [1]. ", Stall: true})
+	return func(o *bottest.Options) { o.Agent.Chat, o.Agent.Timeout = model.Chat(), time.Second }
+}
+
+func TestAStreamedAnswerEndsAsOneMessage(t *testing.T) {
+	for _, fault := range []struct {
+		call string
+		err  error
+	}{{"none", nil}, {"stream", bot.ErrRejected}, {"stream", bot.RetryAfter(time.Minute)}, {"close", bot.ErrRejected}, {"close", bot.RetryAfter(time.Millisecond)}} {
+		t.Run(fmt.Sprint(fault), func(t *testing.T) {
+			t.Parallel()
+			c := open(t, writing(t))
+			failFirst(c, fault.call, 1, fault.err)
+			if m := c.Ask("ann", "", leave).One(); !strings.Contains(m.Text, leaveAnswer) || len(m.Sources) == 0 || len(m.Drafts) == 0 {
+				t.Errorf("got %+v", m)
+			}
+		})
+	}
+	t.Run("after a restart", func(t *testing.T) {
+		t.Parallel()
+		c := open(t, writing(t), impatient)
+		crash(c, c.Event("ann", "", leave), "close", 1)
+		if all := c.Messages(); len(all) != 1 || len(all[0].Sources) == 0 {
+			t.Errorf("got %+v", all)
+		}
+	})
+}
