@@ -84,10 +84,21 @@ func records(data []byte) ([][]string, error) {
 // split forgives a quotation mark inside a value, as in 27" monitor, but not one
 // that is left open and would swallow the rows after it.
 func split(s string, comma rune) ([][]string, error) {
-	read := func(lazy bool) ([][]string, error) {
+	s = strings.TrimRight(s, "\n")
+	read := func(lazy bool) (rows [][]string, err error) {
 		r := csv.NewReader(strings.NewReader(s))
 		r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = comma, -1, lazy, comma != '\t'
-		return r.ReadAll()
+		for int(r.InputOffset()) < len(s) {
+			if s[r.InputOffset()] == '\n' { // the reader skips an empty line, which may part two tables
+				rows = append(rows, []string{""})
+			}
+			row, err := r.Read()
+			if err != nil {
+				return nil, err
+			}
+			rows = append(rows, row)
+		}
+		return rows, nil
 	}
 	rows, strict := read(false)
 	if strict == nil {

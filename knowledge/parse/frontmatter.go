@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"errors"
 	"regexp"
 	"strings"
 
@@ -11,8 +10,7 @@ import (
 var (
 	fenceLine = regexp.MustCompile(`^(-{3,}|\.{3})$`)
 	keyLine   = regexp.MustCompile(`^(\{|["']?[\p{L}_][\p{L}\d_. -]{0,40}["']?\s*[:：=])`)
-
-	errUnclosed = errors.New("the front matter opens with --- but never closes; add a line of --- after its last key")
+	accessKey = regexp.MustCompile(`(?im)^\s*(readers?|clearance)\s*[=:]`)
 )
 
 // FrontMatter returns the YAML between the two "---" lines that open a Markdown
@@ -43,6 +41,11 @@ func decodeBody(data []byte) (yaml, body string, err error) {
 		return "", "", err
 	}
 	first, rest, _ := strings.Cut(strings.TrimLeft(s, " \t\n\ufeff\u00a0\u200b\u3000"), "\n")
+	if toml, body, closed := strings.Cut(rest, "\n+++"); clean(first) == "+++" && accessKey.MatchString(toml) {
+		return "", "", refuse(Damaged, "access is stated in TOML front matter, which is not read; write it as YAML between lines of ---")
+	} else if clean(first) == "+++" && closed {
+		return "", body, nil
+	}
 	if first = clean(first); !fenceLine.MatchString(first) || first == "..." {
 		return "", s, nil
 	}
@@ -54,13 +57,21 @@ func decodeBody(data []byte) (yaml, body string, err error) {
 		case keys, trimmed == "", trimmed[0] == '#':
 		case keyLine.MatchString(trimmed):
 			keys = true
+		case accessKey.MatchString(leading(rest)): // a slip in the first line must not open the document
+			keys = true
 		default:
 			return "", s, nil
 		}
 		end += len(line)
 	}
 	if keys {
-		return "", "", refuse(Damaged, "%v", errUnclosed)
+		return "", "", refuse(Damaged, "the front matter opens with --- but never closes; add a line of --- after its last key")
 	}
 	return "", s, nil
+}
+
+// leading returns what comes before the next line of dashes.
+func leading(s string) string {
+	before, _, _ := strings.Cut(s, "\n---")
+	return before
 }

@@ -107,7 +107,7 @@ func outline(doc *Document) {
 			if rank < len(numberings) {
 				levels[rank] = b.Level
 			}
-		case i == 0 && unmarked && marked == 0 && len(doc.Blocks) > 2 && isTitle(b.Text):
+		case i == 0 && unmarked && len(doc.Blocks) > 2 && doc.Blocks[1].Kind != Heading && doc.Blocks[2].Kind != Heading && isTitle(b.Text):
 			b.Kind = Heading
 		case bulletStart.MatchString(b.Text):
 			b.Kind, b.Text = Item, "- "+bulletStart.ReplaceAllString(b.Text, "")

@@ -1,6 +1,12 @@
 package parse
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+)
+
+// noFigure matches what is written in a column of figures where there is none.
+var noFigure = regexp.MustCompile(`(?i)^(-+|—+|/|n/?a|none|nil|tb[cd]|free|unlimited|no limit|at cost|varies|无|暂无|不限|待定|免费|面议|据实.*|实报实销)$`)
 
 func gridOf(rows [][]string) (grid, error) {
 	g, columns := make(grid, len(rows)), 0
@@ -45,6 +51,9 @@ func (g grid) endsBefore(next grid) bool {
 		return false
 	}
 	last, header, below := g[len(g)-1], next[top], next[top+1]
+	if slices.ContainsFunc(header, func(c cell) bool { return noFigure.MatchString(c.text) }) {
+		return false
+	}
 	if every(header, isBold) && !every(below, isBold) {
 		return true
 	}
