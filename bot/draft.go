@@ -101,7 +101,7 @@ func (b *Bot) writeDraft(ctx context.Context, j *job, draft Reply) (err error) {
 
 // finishDraft makes the job's draft into the final message, or if that can no longer be changed, posts a new one.
 func (b *Bot) finishDraft(ctx context.Context, j *job, final Reply) error {
-	err := error(ErrRejected)
+	err := ErrRejected
 	if j.stream != nil {
 		err = j.stream.Close(ctx, final)
 		if _, limited := errors.AsType[RetryAfter](err); limited {

@@ -34,17 +34,17 @@ func cite(c Call, passages []knowledge.Passage, show func(string) string) (resul
 }
 
 func (b *Bot) search(ctx context.Context, c Call) (Result, error) {
-	const most = 5
+	const most, margin = 5, 4 // documents; and how far behind the best, in log-odds, one may be
 	if c.Args == "" || utf8.RuneCountInString(c.Args) > agent.MaxQuestion {
 		return Result{}, ErrNotCommand
 	}
-	found, err := b.knowledge.Search(ctx, knowledge.Query{Audience: c.Audience, Text: c.Args, SkipRerank: true})
+	found, err := b.knowledge.Search(ctx, knowledge.Query{Audience: c.Audience, Text: c.Args})
 	if err != nil {
 		return Result{}, err
 	}
 	var best []knowledge.Passage
 	for _, hit := range found.Hits {
-		if len(best) < most && !slices.ContainsFunc(best, func(p knowledge.Passage) bool { return p.Document.ID == hit.Document.ID }) {
+		if len(best) < most && hit.Score > found.Hits[0].Score-margin && !slices.ContainsFunc(best, func(p knowledge.Passage) bool { return p.Document.ID == hit.Document.ID }) {
 			best = append(best, hit.Passage)
 		}
 	}

@@ -113,9 +113,16 @@ func (b *Bot) deliver(ctx context.Context, j *job, l *letter) error {
 	if l.Done {
 		return nil
 	}
+	listed, err := b.people.Listed(ctx)
+	if err != nil {
+		return err
+	}
 	routes, err := b.routes(ctx, j, l)
 	if err != nil {
 		return err
+	}
+	if len(routes) == 0 && l.Person != "" && !listed && j.attempts < 5 {
+		return errors.New("the first listing of the directory is not in yet")
 	}
 	var failure error
 	for _, r := range routes {

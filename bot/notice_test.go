@@ -36,6 +36,23 @@ func TestANoticeGoesOnceAndOnlyToAReaderOfItsSources(t *testing.T) {
 	}
 }
 
+func TestANoticeWaitsForTheFirstListing(t *testing.T) {
+	listing := make(chan struct{})
+	c := open(t, func(o *bottest.Options) {
+		o.Chat.Intercept(func(string, bot.Reply) error { <-listing; return nil })
+	})
+	must(t, c.Bot.Notify(t.Context(), bot.Notice{To: "olga", Reply: bot.Reply{Text: "early"}}))
+	c.Await("a first attempt", func() bool {
+		var tried int
+		must(t, c.DB.Get(t.Context(), &tried, `SELECT COUNT(*) FROM inbox WHERE attempts > 0 AND (holder = '' OR state <> 'queued')`))
+		return tried > 0
+	})
+	close(listing)
+	if c.Wait(); len(c.Messages()) != 1 {
+		t.Errorf("got %v", c.Messages())
+	}
+}
+
 func TestPersonalDataAndConfirmationsGoToTheAskerAlone(t *testing.T) {
 	service := httptest.NewServer(hr.Handler(func() time.Time { return time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC) }))
 	defer service.Close()

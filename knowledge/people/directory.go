@@ -133,6 +133,18 @@ func (d *Directory) Addresses(ctx context.Context, who string) (addresses []stri
 	return addresses, err
 }
 
+// Listed reports whether every connected platform has been listed at least once.
+// Until then, Addresses may know nobody.
+func (d *Directory) Listed(ctx context.Context) (all bool, err error) {
+	err = d.read(ctx, func(v view) {
+		all = true
+		for platform := range d.sources {
+			all = all && !v.mirror.listedAt[platform].IsZero()
+		}
+	})
+	return all, err
+}
+
 // FileError returns why the people file cannot be read now, or nil.
 func (d *Directory) FileError(ctx context.Context) (problem error) {
 	err := d.read(ctx, func(v view) { problem = v.file.err })
