@@ -48,7 +48,7 @@ func (f *officeFile) part(name string) *node {
 		defer r.Close()
 		root, err = readXML(r)
 	}
-	if err != nil {
+	if f.err = err; err != nil && !errors.Is(err, errElements) {
 		f.err = damaged(err)
 	}
 	return root
@@ -93,13 +93,14 @@ func readXML(r io.Reader) (*node, error) {
 	decoder := xml.NewDecoder(r)
 	decoder.CharsetReader = charset.NewReaderLabel
 	open := []*node{{}}
-	for {
+	for elements := 0; elements <= maxElements; {
 		token, err := decoder.RawToken()
 		if err != nil {
 			return nil, err
 		}
 		switch top := open[len(open)-1]; t := token.(type) {
 		case xml.StartElement:
+			elements++
 			n := &node{name: t.Name.Local, attrs: t.Attr}
 			top.children, open = append(top.children, n), append(open, n)
 		case xml.CharData:
@@ -112,6 +113,7 @@ func readXML(r io.Reader) (*node, error) {
 			}
 		}
 	}
+	return nil, errElements
 }
 
 func (n *node) kids() []*node {

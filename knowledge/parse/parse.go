@@ -27,6 +27,7 @@ const (
 	maxText     = 32 << 20  // bytes of text in one document
 	maxUnpacked = 512 << 20 // bytes in one Office file
 	maxPages    = 5000
+	maxElements = 6_000_000 // in one part of an Office file
 	maxCells    = 10_000_000
 	shortText   = 32 << 10 // up to this size no text file can cost much, and none needs a worker
 )

@@ -29,6 +29,7 @@ var (
 	errPassword = refuse(Password, "the file cannot be opened without its password; save a copy without one")
 	errTimeout  = refuse(Timeout, "reading the file took too long; split it, or save it again in a plainer form")
 	errPages    = refuse(TooLarge, "the file has over %d pages; split it", maxPages)
+	errElements = refuse(TooLarge, "the document has over %d million XML elements; split it", maxElements/1_000_000)
 	errCells    = refuse(TooLarge, "a sheet spans over %d million cells; split it", maxCells/1_000_000)
 )
 
