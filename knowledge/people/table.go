@@ -143,11 +143,15 @@ func isNote(row []string) bool {
 		len(cells) == 1 && (strings.Contains(cells[0], " ") || strings.ContainsFunc(cells[0], func(r rune) bool { return unicode.Is(unicode.Han, r) }))
 }
 
+// exportedNumber matches a numeric id as data tools write it: 1001.0.
+var exportedNumber = regexp.MustCompile(`^(\d+)\.0+$`)
+
 // set takes one cell. Of two columns for a single value, the first that is filled counts.
 func (e *entry) set(field, cell string) error {
 	if slices.Contains([]string{"", "-", "—", "/", "n/a", "无"}, strings.ToLower(cell)) {
 		return nil
 	}
+	cell = exportedNumber.ReplaceAllString(cell, "$1")
 	list := config.SplitList(strings.ReplaceAll(cell, "|", ";"))
 	single := map[string]*string{"id": &e.ID, "name": &e.Name, "email": &e.Email, "title": &e.Title, "location": &e.Location}
 	switch field {

@@ -45,7 +45,7 @@ func TestThePeopleFileAsPeopleSaveIt(t *testing.T) {
 		"gbk.CSV":    gbk,
 		"utf16.txt":  utf16,
 		"english.csv": "Employee ID;Full Name;E-mail;Phone;Department;Sub-department;Clearance (optional);Roles;Active\n" +
-			"007;林伟;lin@example.com;123;财务部;税务;confidential;\"ops, admin:财务部\";Yes\n;;;;;;;;\n008;张敏;N/A;;;;;;FALSE\nExported on 4 January\n",
+			"007;林伟;lin@example.com;123;财务部;税务;confidential;\"ops, admin:财务部\";Yes\n;;;;;;;;\n008.0;张敏;N/A;;;;;;FALSE\nExported on 4 January\n",
 		"book.xlsx": workbook(t, []any{"Staff list"}, []any{"工号 ID", "姓名/Name", "Email", "一级部门", "二级部门", "Clearance", "Role", "Status"},
 			[]any{"007", "林伟", "lin@example.com", "财务部", "税务", "confidential", "ops; admin:财务部"}, []any{"008", "张敏", nil, nil, nil, nil, nil, "Terminated"}),
 	} {
