@@ -14,7 +14,8 @@ var (
 )
 
 // Rows returns the cells of a CSV or TSV file, or of a workbook's first visible
-// sheet. Cells are trimmed, and a merged cell's value is in each cell that it covers.
+// sheet. Cells are trimmed but keep their line breaks, and a merged cell's value
+// is in each cell that it covers.
 func Rows(name string, data []byte) ([][]string, error) {
 	f, err := identify(name, data)
 	switch {
@@ -33,7 +34,7 @@ func Rows(name string, data []byte) ([][]string, error) {
 	if len(sheets) == 0 {
 		return nil, refuse(Empty, "every sheet is hidden; unhide one")
 	}
-	g, err := sheetCells(book, sheets[0])
+	g, err := sheetCells(book, sheets[0], strings.TrimSpace)
 	rows := make([][]string, len(g))
 	for y, row := range g {
 		for _, c := range row {
@@ -48,7 +49,7 @@ func readCSV(data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := gridOf(rows)
+	g, err := gridOf(rows, clean)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 // noFigure matches what is written in a column of figures where there is none.
 var noFigure = regexp.MustCompile(`(?i)^(-+|—+|/|n/?a|none|nil|tb[cd]|free|unlimited|no limit|at cost|varies|无|暂无|不限|待定|免费|面议|据实.*|实报实销)$`)
 
-func gridOf(rows [][]string) (grid, error) {
+func gridOf(rows [][]string, tidy func(string) string) (grid, error) {
 	g, columns := make(grid, len(rows)), 0
 	for y, row := range rows {
 		if columns = max(columns, len(row)); columns*y > maxCells {
@@ -16,7 +16,7 @@ func gridOf(rows [][]string) (grid, error) {
 		}
 		g[y] = make([]cell, len(row))
 		for x, value := range row {
-			g[y][x].text = clean(value)
+			g[y][x].text = tidy(value)
 		}
 	}
 	return g, nil

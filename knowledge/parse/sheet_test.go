@@ -40,7 +40,7 @@ func workbook(t *testing.T, options ...excelize.Options) []byte {
 	var errs []error
 	for at, row := range map[string][]any{
 		"A1": {"Hotels"}, "A2": {"City", "Rate", "From", "Salary", "Twice"},
-		"A3": {"Oslo", 0.25, time.Date(2025, 3, 1, 0, 0, 0, 0, time.UTC), 9000}, "A4": {nil, 0.5}, "A5": {"Old", 1},
+		"A3": {"Oslo", 0.25, time.Date(2025, 3, 1, 0, 0, 0, 0, time.UTC), 9000}, "A4": {nil, 0.5}, "A5": {"Old\nrow", 1},
 	} {
 		errs = append(errs, book.SetSheetRow("Limits", at, &row))
 	}
@@ -56,7 +56,7 @@ func workbook(t *testing.T, options ...excelize.Options) []byte {
 
 func TestAWorkbookReadsAsItIsDisplayed(t *testing.T) {
 	expect(t, "a.xlsx", workbook(t), "# Limits", "table: Hotels", "City: Oslo | Rate: 25% | From: 2025-03-01 | Twice: 0.5", "City: Oslo | Rate: 50%", "# Notes", "Ask finance.")
-	if rows, err := Rows("a.xlsx", workbook(t)); err != nil || !reflect.DeepEqual(rows[3], []string{"Oslo", "50%"}) {
+	if rows, err := Rows("a.xlsx", workbook(t)); err != nil || !reflect.DeepEqual(rows[3:], [][]string{{"Oslo", "50%"}, {"Old\nrow", "1"}}) {
 		t.Errorf("rows = %q, %v", rows, err)
 	}
 	_, err := File(t.Context(), "a.xlsx", workbook(t, excelize.Options{Password: "x"}))

@@ -37,7 +37,7 @@ func readWorkbook(data []byte) (*Document, error) {
 	defer book.Close()
 	doc := &Document{sheets: true}
 	for _, sheet := range sheets {
-		g, err := sheetCells(book, sheet)
+		g, err := sheetCells(book, sheet, clean)
 		if err != nil {
 			return nil, err
 		}
@@ -48,12 +48,12 @@ func readWorkbook(data []byte) (*Document, error) {
 	return doc, nil
 }
 
-func sheetCells(book *excelize.File, sheet string) (grid, error) {
+func sheetCells(book *excelize.File, sheet string, tidy func(string) string) (grid, error) {
 	rows, err := book.GetRows(sheet)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	g, err := gridOf(rows)
+	g, err := gridOf(rows, tidy)
 	if err != nil || len(g) == 0 {
 		return nil, err
 	}
