@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 )
 

@@ -20,7 +20,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 	"deskmate/internal/config"
 	"deskmate/internal/lark"

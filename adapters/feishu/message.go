@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	larkevent "github.com/larksuite/oapi-sdk-go/v3/event"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/silenceper/wechat/v2/util"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/internal/config"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 )
 

@@ -17,7 +17,7 @@ import (
 	"sync"
 	"time"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/silenceper/wechat/v2/util"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 )
 

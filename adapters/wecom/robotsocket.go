@@ -12,7 +12,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"deskmate/adapters/internal/wire"
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 )
 
