@@ -9,6 +9,8 @@ import (
 
 	"deskmate/internal/text"
 	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/fit"
 )
 
 // A passage answers if it is more likely to than not. Below that, the closest
@@ -20,7 +22,7 @@ const (
 
 // A finding is one search and what came of it.
 type finding struct {
-	query string
+	query knowledge.Query
 	*knowledge.Result
 	// planned is set if the query is the chat model's own. It may have drifted from
 	// the question, so such a finding is written from, with checks, but never just quoted.
@@ -36,6 +38,9 @@ func (f finding) relevance() float64 {
 
 // work answers a question from the documents and the tools.
 func (r *run) work(ctx context.Context, in intent) error {
+	if err := r.giveApproved(ctx, in); err != nil || r.answer.Outcome != "" {
+		return err
+	}
 	if err := r.step(ctx, "tools", func(ctx context.Context) error { return r.useTools(ctx, in) }); err != nil || r.answer.Outcome != "" {
 		return err
 	}
@@ -99,34 +104,61 @@ func coversAll(f finding, parts []string) bool {
 	})
 }
 
-func (r *run) search(ctx context.Context, query string, inConversation bool) (finding, error) {
+// Query returns the search that a question becomes.
+func Query(question string, conversation []knowledge.Turn, asker access.Person, audience access.Audience) knowledge.Query {
 	q := knowledge.Query{
-		Audience: r.Audience, Text: query, Filter: filterOf(query), Prefer: wantedFigure(query), SkipRerank: r.Hurried,
-		About: slices.Concat(r.Asker.Departments, r.Asker.Groups),
+		Audience: audience, Text: question, Conversation: conversation, Leans: leansBack.MatchString(text.Fold(question)),
+		Filter: filterOf(question), Prefer: wantedFigure(question), About: slices.Concat(asker.Departments, asker.Groups),
 	}
-	if r.Asker.Location != "" {
-		q.About = append(q.About, r.Asker.Location)
+	if asker.Location != "" {
+		q.About = append(q.About, asker.Location)
 	}
-	if inConversation {
-		q.Conversation = r.conversation()
+	return q
+}
+
+func (r *run) search(ctx context.Context, question string, inConversation bool) (f finding, err error) {
+	f.query = Query(question, nil, r.Asker, r.Audience)
+	if f.query.SkipRerank = r.Hurried; inConversation {
+		f.query.Conversation = r.conversation()
 	}
-	result, err := r.base.Search(ctx, q)
-	if err == nil && q.Kind != nil && (finding{Result: result}).relevance() < answers {
-		q.Kind = nil // people misremember where they read a thing
-		result, err = r.base.Search(ctx, q)
+	if f.Result, err = r.base.Search(ctx, f.query); err == nil && f.query.Kind != nil && f.relevance() < answers {
+		f.query.Kind = nil // people misremember where they read a thing
+		f.Result, err = r.base.Search(ctx, f.query)
 	}
-	return finding{query: query, Result: result}, err
+	if err != nil || f.relevance() < answers || len(f.Hits[0].Document.Meta.AppliesTo) == 0 || f.Hits[0].Applies > 0 {
+		return f, err
+	}
+	// The rule found is for some people only. Another's may be in the other language, and far down the list.
+	others, top := f.query, f.Hits[0].Document
+	others.Only = func(d *knowledge.Document) bool { return knowledge.Variants(top, d) }
+	more, err := r.base.Search(ctx, others)
+	if err != nil {
+		return f, err
+	}
+	f.Models += more.Models
+	for _, h := range slices.Backward(more.Hits[:min(3, len(more.Hits))]) {
+		if h.Relevance < closest || h.Signals[fit.Logit] < min(0, f.Hits[0].Signals[fit.Logit]) {
+			continue
+		}
+		at := 1
+		if h.Applies > 0 {
+			at, h.Relevance = 0, max(h.Relevance, answers)
+		}
+		f.Hits = slices.Insert(slices.DeleteFunc(f.Hits, func(old knowledge.Hit) bool { return old.ID() == h.ID() }), at, h)
+	}
+	f.Hits = f.Hits[:min(len(f.Hits), knowledge.Ranked)]
+	return f, nil
 }
 
 // observe records searches. The first of all is the one that the answer reports.
 func (r *run) observe(findings ...finding) {
 	for _, f := range findings {
 		if r.trace.Searches == nil {
-			r.answer.Hits, r.trace.Mode = f.Hits, f.Mode
+			r.answer.Hits, r.trace.Mode = f.Hits, f.Mode()
 		}
 		r.trace.Impaired = cmp.Or(r.trace.Impaired, f.Impaired)
 		r.trace.ModelMS += milliseconds(f.Models)
-		search := Search{Query: masked(f.query), Filter: filterOf(f.query)}
+		search := Search{Query: masked(f.query.Text), Filter: f.query.Filter}
 		for _, h := range f.Hits {
 			search.Candidates = append(search.Candidates, Candidate{h.ID(), h.Document.Ref(), h.Signals, round(h.First), round(h.Score), round(h.Relevance)})
 		}

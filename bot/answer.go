@@ -152,15 +152,15 @@ func (t *turn) letterOf(ctx context.Context, a *agent.Answer, r room, private bo
 			{Label: a.Lang.Text("bot.cancel"), Action: "cancel " + a.ID},
 		}
 	}
-	if a.Outcome != agent.Answered && !a.Outcome.Refused() {
-		return l, nil
-	}
-	l.Reply.Answer = a.ID
 	place := t.job.link.place(t.Event.Channel)
 	if private && !t.Event.Private {
 		place = directPlace(t.job.link.Platform)
 	}
-	return l, t.votes.Show(ctx, feedback.Showing{Answer: a.ID, Asker: r.asker.ID, Place: place, Private: private, Refs: a.Refs, At: t.now()})
+	if a.Outcome != agent.Answered && !a.Outcome.Refused() {
+		return l, t.noteHandoff(ctx, a, r.asker.ID, place)
+	}
+	l.Reply.Answer = a.ID
+	return l, t.feedback.Show(ctx, feedback.Showing{Answer: a.ID, Asker: r.asker.ID, Place: place, Private: private, Refs: a.Refs, At: t.now()})
 }
 
 // withButtons adds to an answer the buttons that its platform has room and need for.

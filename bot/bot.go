@@ -84,6 +84,8 @@ type Options struct {
 	Knowledge *knowledge.Base
 	Agent     *agent.Agent
 	Adapters  []Adapter
+	// Feedback holds the feedback loop's settings and chat model. The rest of it is filled in.
+	Feedback feedback.Options
 	// Commands are added to the built-in ones. One with a built-in's name is tried after it.
 	Commands []Command
 	// Lease is how long a dead process keeps its jobs; 15s. The pauses between
@@ -101,7 +103,7 @@ type Bot struct {
 	people    *people.Directory
 	knowledge *knowledge.Base
 	agent     *agent.Agent
-	votes     *feedback.Votes
+	feedback  *feedback.Loop
 	log       *slog.Logger
 	now       func() time.Time
 	lease     time.Duration
@@ -124,14 +126,20 @@ func New(o Options) (*Bot, error) {
 	o.Pilot, _ = access.ParseReaders(o.Pilot)
 	o.Workers, o.QueueLimit, o.Drain = cmp.Or(o.Workers, 16), cmp.Or(o.QueueLimit, 5000), cmp.Or(o.Drain, 25*time.Second)
 	b := &Bot{
-		cfg: o.Config, db: o.DB, people: o.People, knowledge: o.Knowledge, agent: o.Agent, votes: feedback.NewVotes(o.DB, o.Knowledge),
+		cfg: o.Config, db: o.DB, people: o.People, knowledge: o.Knowledge, agent: o.Agent,
 		log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)), now: o.Now, lease: cmp.Or(o.Lease, 15*time.Second),
 		webhooks: map[string]http.Handler{}, woken: make(chan struct{}, 1),
 	}
 	if b.now == nil {
 		b.now = time.Now
 	}
-	b.commands = append(b.builtins(), o.Commands...)
+	f := o.Feedback
+	f.DB, f.Knowledge, f.Agent, f.People, f.Language, f.Logger, f.Now = o.DB, o.Knowledge, o.Agent, o.People, o.Language, b.log, b.now
+	for _, ceiling := range o.Ceilings { // a digest may go to any platform
+		f.Ceiling = min(cmp.Or(f.Ceiling, ceiling), ceiling)
+	}
+	b.feedback = feedback.New(f)
+	b.commands = slices.Concat(b.builtins(), b.reviewCommands(), o.Commands)
 	b.rosters, _ = lru.New[string, knownChannel](2000)
 	for _, adapter := range o.Adapters {
 		l := &link{Limits: adapter.Limits(), adapter: adapter, bot: b}
@@ -153,7 +161,7 @@ func New(o Options) (*Bot, error) {
 func (b *Bot) Routes() map[string]http.Handler { return maps.Clone(b.webhooks) }
 
 // Votes returns the store of votes on the bot's answers.
-func (b *Bot) Votes() *feedback.Votes { return b.votes }
+func (b *Bot) Votes() *feedback.Votes { return b.feedback.Votes }
 
 // Running reports whether the bot is taking up jobs.
 func (b *Bot) Running() bool { return b.running.Load() }

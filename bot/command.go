@@ -74,6 +74,8 @@ type Result struct {
 	Shared bool
 	// Toasted says that a click's Ack has already said as much.
 	Toasted bool
+	// Refused says that the command was not carried out, for a caller that is a program.
+	Refused bool
 }
 
 // Say returns a sentence from the catalogue as a result.
@@ -161,7 +163,7 @@ func (b *Bot) Do(ctx context.Context, c Call, line string) (Result, error) {
 			refusal = c.Say("command.usage", c.Lang.Text("usage."+command.Name))
 		}
 	}
-	switch {
+	switch refusal.Refused = true; {
 	case c.Explicit && refusal.Text != "":
 		return refusal, nil
 	case programmed || slashed && args == "" && !strings.Contains(name, "/"):

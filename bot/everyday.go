@@ -86,7 +86,7 @@ func (b *Bot) source(ctx context.Context, c Call) (Result, error) {
 
 func (b *Bot) lastCited(ctx context.Context, c Call) (ids []string, err error) {
 	var trace *agent.Trace
-	answer, err := b.votes.Latest(ctx, c.Person.ID, c.votePlace())
+	answer, err := b.feedback.Latest(ctx, c.Person.ID, c.votePlace())
 	if err == nil {
 		trace, err = b.agent.Trace(ctx, answer)
 	}

@@ -63,10 +63,10 @@ func (b *Bot) vote(ctx context.Context, c Call) (result Result, err error) {
 		return Result{}, ErrNotCommand
 	}
 	if v.At = c.At; v.Answer == "" {
-		v.Answer, err = b.votes.Latest(ctx, c.Person.ID, c.votePlace())
+		v.Answer, err = b.feedback.Latest(ctx, c.Person.ID, c.votePlace())
 	}
 	if err == nil {
-		err = b.votes.Cast(ctx, c.Person, c.votePlace(), v)
+		err = b.feedback.Cast(ctx, c.Person, c.votePlace(), v)
 	}
 	if result = c.Say("bot.voted"); errors.Is(err, feedback.ErrNotSeen) {
 		result, err = c.Say("bot.cannot_vote"), nil
@@ -87,7 +87,7 @@ func (b *Bot) acknowledge(ctx context.Context, l *link, e Event) Ack {
 	}
 	person, err := b.people.Lookup(ctx, l.account(e.User))
 	lang := b.Language(ctx, person.ID)
-	if err == nil && errors.Is(b.votes.Check(ctx, v.Answer, person, b.call(l, e, person).votePlace()), feedback.ErrNotSeen) {
+	if err == nil && errors.Is(b.feedback.Check(ctx, v.Answer, person, b.call(l, e, person).votePlace()), feedback.ErrNotSeen) {
 		return Ack{Toast: lang.Text("bot.cannot_vote")}
 	}
 	ack := Ack{Toast: lang.Text("bot.voted")}
@@ -107,6 +107,7 @@ func (b *Bot) settle(yes bool) func(context.Context, Call) (Result, error) {
 		if errors.Is(err, agent.ErrNotYours) {
 			return c.Say("command.not_yours"), nil
 		}
+		b.noteOutcome(ctx, c.Args, c.Person.ID, outcome.State)
 		return Result{Reply: Reply{Text: outcome.Text, Lang: outcome.Lang}}, err
 	}
 }

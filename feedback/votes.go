@@ -1,7 +1,3 @@
-// Package feedback keeps what people thought of the answers.
-//
-// Whoever delivers an answer records a Showing. A Vote counts only from someone
-// who could see that answer, and each person has one vote an answer, which they may change.
 package feedback
 
 import (
@@ -47,7 +43,8 @@ type Vote struct {
 	At                 time.Time
 }
 
-// Votes is the store of votes.
+// Votes is the store of votes. A Vote counts only from someone who could see the
+// answer, and each person has one vote an answer, which they may change.
 type Votes struct {
 	db   *database.DB
 	base *knowledge.Base
@@ -105,13 +102,15 @@ func (v *Votes) Cast(ctx context.Context, voter access.Person, from string, vote
 	if err := v.Check(ctx, vote.Answer, voter, from); err != nil {
 		return err
 	}
-	_, err := v.db.Exec(ctx, `INSERT INTO votes (answer, voter, rating, reason, correction, cast_at) VALUES ($1, $2, $3, $4, $5, $6)
+	return v.db.Tx(ctx, func(q database.Querier) error {
+		_, err := q.Exec(ctx, `INSERT INTO votes (answer, voter, rating, reason, correction, cast_at) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (answer, voter) DO UPDATE SET rating = $3, cast_at = $6,
 			reason = CASE WHEN $4 = '' AND votes.rating = $3 THEN votes.reason ELSE $4 END,
 			correction = CASE WHEN $5 = '' AND votes.rating = $3 THEN votes.correction ELSE $5 END
 		WHERE votes.cast_at <= $6`,
-		vote.Answer, voter.ID, vote.Rating, vote.Reason, text.Clip(vote.Correction, maxCorrection), vote.At.UnixMilli())
-	return err
+			vote.Answer, voter.ID, vote.Rating, vote.Reason, text.Clip(vote.Correction, maxCorrection), vote.At.UnixMilli())
+		return errors.Join(err, touch(ctx, q, vote.Answer))
+	})
 }
 
 // Since returns the standing votes that were cast or changed from a time on, oldest first.

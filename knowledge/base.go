@@ -46,7 +46,7 @@ type Options struct {
 	EmbedCeiling  access.Clearance
 	RerankCeiling access.Clearance
 	// Fitted replaces the numbers that ship with the product.
-	Fitted fit.Numbers
+	Fitted *fit.Numbers
 	// Synonyms maps a phrase to others that mean the same.
 	Synonyms map[string][]string
 	// Lapse is how long documents keep answering while their source cannot
@@ -67,6 +67,7 @@ type Base struct {
 	indexed   map[string][]string // index keys by document id
 	index     *index.Index[shelved]
 
+	asked   asked
 	retried sync.Map // ids of failed documents that this process has tried again
 	logits  *lru.Cache[string, float64]
 	vectors *lru.Cache[string, []float32]
@@ -89,8 +90,8 @@ func New(db *database.DB, options Options) (*Base, error) {
 		options.Fitted = fit.Shipped()
 	}
 	b := &Base{db: db, options: options, indexed: map[string][]string{}, index: index.New[shelved]()}
-	b.logits, _ = lru.New[string, float64](20_000)
-	b.vectors, _ = lru.New[string, []float32](2_000)
+	b.logits, _ = lru.New[string, float64](100_000)
+	b.vectors, _ = lru.New[string, []float32](5_000)
 	return b, nil
 }
 

@@ -1,8 +1,10 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -56,8 +58,13 @@ func (b *Base) expand(ctx context.Context, question string) (more []string, err 
 }
 
 // SetWeight multiplies by weight the odds that the passage with that Key is
-// ranked first. The weight is above 0; 1 leaves the ranking alone.
+// ranked first. The Key of a version stands for its passages that have no weight of
+// their own. 1 leaves the ranking alone, and 0 removes the weight.
 func (b *Base) SetWeight(ctx context.Context, key string, weight float64) error {
+	if weight == 0 {
+		_, err := b.db.Exec(ctx, `DELETE FROM passage_weights WHERE passage_key = $1`, key)
+		return err
+	}
 	_, err := b.db.Exec(ctx, `INSERT INTO passage_weights VALUES ($1, $2) ON CONFLICT (passage_key) DO UPDATE SET weight = $2`, key, max(weight, 1e-6))
 	return err
 }
@@ -74,10 +81,34 @@ func (b *Base) weigh(ctx context.Context, q *Query, hits []Hit) error {
 		Key    string `db:"passage_key"`
 		Weight float64
 	}
+	for _, h := range hits {
+		keys = append(keys, h.Document.Ref().Key())
+	}
 	in, args := database.In(nil, keys)
 	err := b.db.Select(ctx, &rows, `SELECT passage_key, weight FROM passage_weights WHERE passage_key IN `+in, args...)
+	weights := map[string]float64{}
 	for _, row := range rows {
-		hits[slices.Index(keys, row.Key)].Bonus += math.Log(row.Weight)
+		weights[row.Key] = row.Weight
+	}
+	for i := range hits {
+		hits[i].Bonus += math.Log(cmp.Or(weights[keys[i]], weights[keys[len(hits)+i]], 1))
 	}
 	return err
+}
+
+// Key names the whole version for SetWeight.
+func (r Ref) Key() string { return fmt.Sprint(r.Document, "-", r.Version) }
+
+// Contents returns the passages of d's chosen version, whoever may read them and whether or not it is in force.
+func (b *Base) Contents(ctx context.Context, d *Document) ([]Passage, error) {
+	var rows []struct {
+		Ord, Page     int
+		Section, Text string
+	}
+	err := b.db.Select(ctx, &rows, `SELECT ord, page, section, text FROM passages WHERE document_id = $1 AND version = $2 ORDER BY ord`, d.ID, d.Number)
+	passages := make([]Passage, len(rows))
+	for i, row := range rows {
+		passages[i] = Passage{Document: d, Ord: row.Ord, Section: sections(row.Section), Page: row.Page, Text: row.Text}
+	}
+	return passages, err
 }

@@ -99,8 +99,12 @@ func (b *Base) Passages(ctx context.Context, audience access.Audience, ids ...st
 			places = append(places, p)
 		}
 	}
+	approved, err := b.approvedAt(ctx, audience, places)
+	if err != nil {
+		return nil, err
+	}
 	passages, _, err := b.check(ctx, audience, places, func(*Document) bool { return true })
-	return passages, err
+	return append(approved, passages...), err
 }
 
 // Next returns the ID of the passage that follows the one with that ID, whether or not there is one.
@@ -114,8 +118,9 @@ func Next(id string) string {
 // Current reports whether something derived from refs may still be given to the
 // audience as an answer: they may read each, and each is in force or was labelled as past.
 func (b *Base) Current(ctx context.Context, audience access.Audience, refs []Ref) (bool, error) {
-	if len(refs) == 0 {
-		return true, nil
+	refs, ok, err := b.unfold(ctx, audience, refs, true)
+	if !ok || len(refs) == 0 {
+		return ok, err
 	}
 	ids := make([]string, len(refs))
 	for i, ref := range refs {
@@ -139,6 +144,10 @@ func (b *Base) Current(ctx context.Context, audience access.Audience, refs []Ref
 // Readable reports whether the audience may see a record of the past that was
 // derived from refs, such as a trace. The versions need not be in force.
 func (b *Base) Readable(ctx context.Context, audience access.Audience, refs []Ref) (bool, error) {
+	refs, ok, err := b.unfold(ctx, audience, refs, false)
+	if !ok {
+		return false, err
+	}
 	for _, ref := range refs {
 		d, versions, err := b.versions(ctx, ref.Document)
 		if err != nil {

@@ -41,7 +41,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 		PersistentPreRun:  func(*cobra.Command, []string) { understood = true },
 	}
-	root.AddCommand(initCommand(), doctorCommand(), serveCommand(), chatCommand(), askCommand(), syncCommand(), inspectCommand())
+	root.AddCommand(initCommand(), doctorCommand(), serveCommand(), chatCommand(), askCommand(), syncCommand(), inspectCommand(), queueCommand(), gapsCommand(), evalCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

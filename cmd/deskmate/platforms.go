@@ -13,15 +13,17 @@ import (
 	"deskmate/adapters/slack"
 	"deskmate/adapters/wecom"
 	"deskmate/bot"
+	"deskmate/feedback"
 )
 
 // platformSettings is the part of the configuration that the server and the bot read.
 type platformSettings struct {
-	Listen string         `yaml:"listen"`
-	Bot    bot.Config     `yaml:"bot"`
-	Slack  *slack.Config  `yaml:"slack"`
-	Feishu *feishu.Config `yaml:"feishu"`
-	WeCom  *wecom.Config  `yaml:"wecom"`
+	Listen   string          `yaml:"listen"`
+	Bot      bot.Config      `yaml:"bot"`
+	Feedback feedback.Config `yaml:"feedback"`
+	Slack    *slack.Config   `yaml:"slack"`
+	Feishu   *feishu.Config  `yaml:"feishu"`
+	WeCom    *wecom.Config   `yaml:"wecom"`
 }
 
 // platforms are the names that a ceiling may be set for.
@@ -72,5 +74,6 @@ func (a *app) newBot(adapters ...bot.Adapter) (*bot.Bot, error) {
 	return bot.New(bot.Options{
 		Config: a.settings.Bot, DB: a.db, People: a.people, Knowledge: a.knowledge, Agent: a.agent,
 		Adapters: adapters, Metrics: a.metrics, Logger: a.log,
+		Feedback: feedback.Options{Config: a.settings.Feedback, Chat: a.models.chat, ChatCeiling: a.settings.Models.Chat.ceiling()},
 	})
 }

@@ -69,6 +69,7 @@ func (a *app) serve(ctx context.Context, address string) error {
 		return nil
 	})
 	group.Go(func() error { return a.agent.Run(ctx) })
+	group.Go(func() error { return b.Tend(ctx) })
 	group.Go(func() error {
 		return a.knowledge.Run(ctx, func(ctx context.Context, collection string, _ error) {
 			b.AlertOps(ctx, "sync "+collection, "bot.alert.sync", collection) // the cause may name a restricted file

@@ -1,0 +1,48 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"deskmate/agent/verify"
+	"deskmate/internal/text"
+	"deskmate/knowledge"
+)
+
+// LeansBack reports whether a question may need what was said before it to be understood.
+func LeansBack(question string) bool { return leansBack.MatchString(text.Fold(question)) }
+
+// giveApproved answers with what a person approved for this question, if anything, word for word.
+// A question for a business tool, or one that leans on the conversation, is not that question.
+func (r *run) giveApproved(ctx context.Context, in intent) error {
+	if in.tool != nil || len(r.past) > 0 && LeansBack(r.Text) {
+		return nil
+	}
+	q := knowledge.Query{Audience: r.Audience, Text: r.Text}
+	if r.Asker.Location != "" {
+		q.About = slices.Concat(r.Asker.Departments, r.Asker.Groups, []string{r.Asker.Location})
+	}
+	served, err := r.base.ApprovedFor(ctx, q)
+	if served == nil {
+		return err
+	}
+	a, shown := r.answer, verify.Mask(served.Text)
+	markers := fmt.Sprintf(" [%d]", a.cite(served.Passage, shown))
+	for _, source := range served.Documents {
+		markers += fmt.Sprintf("[%d]", a.cite(knowledge.Passage{Document: source}))
+	}
+	if label := label(a.Lang, served.Passage.Document); label != "" {
+		shown = "(" + label + ") " + shown
+	}
+	by := served.By
+	if !r.amongEmployees() { // the directory's names are for employees only
+		by = cmp.Or(served.Department, a.Lang.Text("feedback.approved.staff"))
+	}
+	a.say(shown + markers)
+	a.Outcome, a.Hits = Answered, []knowledge.Hit{{Passage: served.Passage, Relevance: 1}}
+	a.Footer = a.Lang.Text("feedback.approved.by", by, served.At.In(r.base.Location()).Format(time.DateOnly))
+	return nil
+}

@@ -1,0 +1,152 @@
+package gist
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"deskmate/internal/models"
+	"deskmate/internal/text"
+)
+
+// bar returns how near the vectors of two phrases must be for them to be counterparts.
+// Names are all alike to an embedder, and so are single characters and words that share one.
+func bar(a, b token) float64 {
+	switch single := text.IsCharacter(a.said) || text.IsCharacter(b.said); {
+	case distinct(a, b), a.han() && b.han() && single:
+		return math.Inf(1)
+	case a.han() && b.han():
+		return 0.94
+	case a.name || b.name:
+		return 0.9
+	case a.han() == b.han():
+		return 0.88
+	}
+	return 0.7
+}
+
+// mostUnmatched bounds the words that an embedder is asked about.
+const mostUnmatched = 16
+
+// An Embed returns a unit vector for each text.
+type Embed func(ctx context.Context, texts []string) ([][]float32, error)
+
+// Compatible reports whether g and other agree in all that must agree exactly.
+func (g Gist) Compatible(other Gist) bool {
+	reversed := g.from != "" && other.from != "" && g.from != other.from && slices.Contains(other.Subject(), g.from) && slices.Contains(g.Subject(), other.from)
+	return !reversed && slices.Equal(g.exact, other.exact) && slices.Equal(g.order, other.order) &&
+		(g.periods == nil || other.periods == nil || slices.Equal(g.periods, other.periods))
+}
+
+// SameWords reports whether g and other ask the same thing, as far as their words and the lexicon show.
+func (g Gist) SameWords(other Gist) bool {
+	return g.Compatible(other) && unmatched(g.rest, other.rest) == nil && unmatched(other.rest, g.rest) == nil && len(g.Subject()) > 0
+}
+
+// Same reports whether g and other ask the same thing. With a nil embed it is SameWords.
+func (g Gist) Same(ctx context.Context, other Gist, embed Embed) (bool, error) {
+	if !g.Compatible(other) {
+		return false, nil
+	}
+	mine, theirs := unmatched(g.rest, other.rest), unmatched(other.rest, g.rest)
+	if len(mine) == 0 || len(theirs) == 0 || embed == nil || len(mine)+len(theirs) > mostUnmatched {
+		return g.SameWords(other), nil
+	}
+	left, right := phrases(mine), phrases(theirs)
+	var texts []string
+	for _, p := range slices.Concat(left, right) {
+		texts = append(texts, p.said)
+	}
+	vectors, err := embed(ctx, texts)
+	if err != nil {
+		return false, err
+	}
+	type pair struct {
+		a, b token
+		near float64
+	}
+	var pairs []pair
+	for i, a := range left {
+		for j, b := range right {
+			if near := models.Cosine(vectors[i], vectors[len(left)+j]); near >= bar(a, b) {
+				pairs = append(pairs, pair{a, b, near})
+			}
+		}
+	}
+	// The nearest pair first, and each token once: "contract" takes 合同, and so cannot account for all of 采购合同.
+	slices.SortStableFunc(pairs, func(p, q pair) int { return cmp.Compare(q.near, p.near) })
+	for _, p := range pairs {
+		if p.a.among(mine) && p.b.among(theirs) {
+			mine, theirs = slices.DeleteFunc(mine, p.a.holds), slices.DeleteFunc(theirs, p.b.holds)
+		}
+	}
+	return len(mine)+len(theirs) == 0, nil
+}
+
+// distinct reports whether two phrases differ whatever their vectors say: the lexicon
+// has both, or they are one root with two prefixes, as opposites so often are.
+func distinct(a, b token) bool {
+	const root = 4
+	return a.known && b.known || !a.han() && len(a.idea) >= root && strings.HasSuffix(b.idea, a.idea[len(a.idea)-root:]) && a.idea[0] != b.idea[0]
+}
+
+func (t token) holds(part token) bool { return t.at <= part.at && part.end <= t.end }
+
+// among reports whether all of the phrase t is in tokens.
+func (t token) among(tokens []token) bool {
+	length := 0
+	for _, part := range tokens {
+		if t.holds(part) {
+			length += part.end - part.at
+		}
+	}
+	return length == t.end-t.at
+}
+
+// beside returns the Chinese character next to tokens[i] on one side, or "".
+func beside(tokens []token, i, side int) string {
+	if j := i + side; j >= 0 && j < len(tokens) && tokens[j].at == tokens[i].at+side && text.IsCharacter(tokens[j].idea) {
+		return tokens[j].idea
+	}
+	return ""
+}
+
+// unmatched returns the tokens whose idea others lack. A Chinese character counts
+// as there only with one of its neighbours, or if it stands alone in both.
+func unmatched(tokens, others []token) (rest []token) {
+	for i, t := range tokens {
+		found := false
+		for j, o := range others {
+			if found || t.idea != o.idea {
+				continue
+			}
+			before, after := beside(tokens, i, -1), beside(tokens, i, 1)
+			sameBefore, sameAfter := before == beside(others, j, -1), after == beside(others, j, 1)
+			found = !text.IsCharacter(t.idea) || sameBefore && sameAfter || sameBefore && before != "" || sameAfter && after != ""
+		}
+		if !found {
+			rest = append(rest, t)
+		}
+	}
+	return rest
+}
+
+// phrases returns each token, and each run of neighbours that could be one word or term.
+func phrases(tokens []token) (all []token) {
+	for i, run := range tokens {
+		all = append(all, run)
+		for _, next := range tokens[i+1:] {
+			if next.at != run.end || next.han() != run.han() || next.end-run.at > 4 || !run.han() && strings.Contains(run.said, " ") {
+				break
+			}
+			if !run.han() {
+				run.said += " "
+			}
+			run.said, run.end, run.known, run.name = run.said+next.said, next.end, false, run.name || next.name
+			all = append(all, run)
+		}
+	}
+	return all
+}
