@@ -126,8 +126,8 @@ func (r *run) arguments(tool *tools.Tool) json.RawMessage {
 			if f, ok := take(text.Date); ok && int(f.Value)%100 != 0 {
 				filled[name] = nextDate(int(f.Value), string(r.base.Today()))
 			}
-		case (property.Type == "number" || property.Type == "integer") && slices.Contains(s.Required, name):
-			if f, ok := take(text.Duration, text.Amount, text.Number); ok {
+		case property.Type == "number" || property.Type == "integer":
+			if f, ok := take(text.Duration, text.Amount, text.Number); ok && (f.Kind != text.Number || slices.Contains(s.Required, name)) {
 				filled[name] = f.Value
 			}
 		}

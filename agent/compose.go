@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"deskmate/agent/excerpt"
 	"deskmate/internal/messages"
 	"deskmate/internal/text"
 	"deskmate/knowledge"
@@ -39,14 +40,14 @@ func (r *run) compose(ctx context.Context, found []finding) error {
 	case len(variants) > 1:
 		r.answer.say(r.answer.Lang.Text("agent.variants"))
 		for _, h := range variants {
-			r.quote(pick(finding{query: found[0].query, Result: &knowledge.Result{Hits: []knowledge.Hit{h}, Rarity: found[0].Rarity}}, r.budget()/2))
+			r.quote(r.pick(found[0], []knowledge.Hit{h}, r.budget()/2))
 		}
 	case r.comparing:
 		for _, f := range found {
-			r.quote(pick(f, r.budget()/2))
+			r.quote(r.pick(f, f.Hits[:1], r.budget()/2))
 		}
 	case len(found) > 0:
-		r.quote(pick(found[0], r.budget()))
+		r.quote(r.pick(found[0], found[0].Hits, r.budget()))
 	}
 	for _, f := range r.facts {
 		r.answer.say(f.shown)
@@ -58,31 +59,55 @@ func (r *run) compose(ctx context.Context, found []finding) error {
 	return nil
 }
 
+// budget is about how many bytes an answer may quote.
+func (r *run) budget() int {
+	return cmp.Or(map[string]int{Brief: 400, Detailed: 1800}[r.profile.Length], 900)
+}
+
+// pick quotes from the first of hits, and from others unless their figures must not be mixed with its.
+func (r *run) pick(f finding, hits []knowledge.Hit, budget int) []excerpt.Excerpt {
+	top := hits[0]
+	hits = slices.DeleteFunc(slices.Clone(hits), func(h knowledge.Hit) bool { return rivals(top, h) || h.Applies < min(0, top.Applies) })
+	return excerpt.Pick(Against(f.query, f.Result, r.base.Fitted()), hits, budget)
+}
+
+// Against returns what the sentences of a search's passages are judged against.
+func Against(q knowledge.Query, result *knowledge.Result, numbers *fit.Numbers) excerpt.Question {
+	question := excerpt.Question{Rarity: result.Rarity, Wants: q.Prefer, Weights: &numbers.Sentence}
+	// Someone who comes back to a question wants its answer again, so only the last turn counts.
+	if n := len(q.Conversation); n > 0 {
+		question.Said = q.Conversation[n-1].Answered
+	}
+	return question
+}
+
 func (r *run) footer(key string) string {
 	footer := r.answer.Lang.Text(key)
-	if r.trace.Mode == fit.Keywords || r.trace.Mode == fit.KeywordsReranked {
+	if r.byKeyword() {
 		footer += " · " + r.answer.Lang.Text("agent.mode.keywords")
 	}
 	return footer
 }
 
+func (r *run) byKeyword() bool { return strings.HasPrefix(r.trace.Mode, "keywords") }
+
 // quote adds excerpts to the answer, each after its document's label and before its marker.
-func (r *run) quote(excerpts []excerpt) {
+func (r *run) quote(excerpts []excerpt.Excerpt) {
 	for _, e := range excerpts {
 		cited := slices.ContainsFunc(r.answer.Citations, func(c Citation) bool {
-			return c.ID() == e.ID() && !slices.ContainsFunc(e.runs, func(run string) bool { return !slices.Contains(c.Quotes, run) })
+			return c.ID() == e.ID() && !slices.ContainsFunc(e.Runs, func(run string) bool { return !slices.Contains(c.Quotes, run) })
 		})
 		if cited {
 			continue
 		}
-		shown := strings.Join(e.runs, "\n")
+		shown := strings.Join(e.Runs, "\n")
 		if label := label(r.answer.Lang, e.Document); label != "" {
 			shown = "(" + label + ") " + shown
 		}
 		if strings.HasSuffix(shown, "```") {
 			shown += "\n"
 		}
-		r.answer.say(fmt.Sprintf("%s [%d]", shown, r.answer.cite(e.Passage, e.runs...)))
+		r.answer.say(fmt.Sprintf("%s [%d]", shown, r.answer.cite(e.Passage, e.Runs...)))
 	}
 }
 
@@ -118,12 +143,7 @@ func variantsOf(f finding) []knowledge.Hit {
 	return variants
 }
 
-// rivals reports whether two passages come from documents whose figures must not be mixed.
-func rivals(a, b knowledge.Hit) bool {
-	mine, theirs := a.Document.Meta.AppliesTo, b.Document.Meta.AppliesTo
-	return len(mine) > 0 && len(theirs) > 0 && !slices.Equal(mine, theirs) ||
-		slices.Contains(a.Document.Unclear, b.Document.ID) || a.Document.State != b.Document.State
-}
+func rivals(a, b knowledge.Hit) bool { return knowledge.Variants(a.Document, b.Document) }
 
 // giveFile answers a request for a file with its title and link, and reports whether it did.
 func (r *run) giveFile(found []finding) bool {
@@ -175,7 +195,7 @@ func (r *run) refuse(ctx context.Context) error {
 	}
 	contact, err := r.contact(ctx, r.nearest())
 	r.answer.say(r.answer.Lang.Text("agent.ask", cmp.Or(contact, r.answer.Lang.Text("agent.ask.anyone"))))
-	if r.trace.Mode == fit.Keywords {
+	if r.byKeyword() {
 		r.answer.Footer = r.answer.Lang.Text("agent.mode.keywords")
 	}
 	return err
@@ -223,8 +243,8 @@ func (r *run) tellMore(ctx context.Context) error {
 	}
 	r.trace.More = true
 	for _, p := range passages {
-		if e := rest(p, shown.String()); len(e.runs) > 0 && len(r.answer.Text) < r.budget() {
-			r.quote([]excerpt{e})
+		if e := excerpt.Rest(p, shown.String()); len(e.Runs) > 0 && len(r.answer.Text) < r.budget() {
+			r.quote([]excerpt.Excerpt{e})
 		}
 	}
 	if r.answer.Text == "" {

@@ -116,20 +116,18 @@ func (r *run) readThread(ctx context.Context) {
 }
 
 // conversation returns the past as a search takes it.
-func (r *run) conversation() (said []knowledge.Said) {
+func (r *run) conversation() (turns []knowledge.Turn) {
 	for i, t := range r.past {
-		reply := t.Title
+		turn := knowledge.Turn{Asked: t.Question, Answered: t.Title}
+		if t.More {
+			turn.Asked = ""
+		}
 		if t.Title == "" || i >= len(r.past)-wholeTurns {
-			reply += "\n" + t.Answer
+			turn.Answered += "\n" + t.Answer
 		}
-		if !t.More {
-			said = append(said, knowledge.Said{Text: t.Question})
-		}
-		if reply = strings.TrimSpace(reply); reply != "" {
-			said = append(said, knowledge.Said{Text: reply, Assistant: true})
-		}
+		turns = append(turns, turn)
 	}
-	return said
+	return turns
 }
 
 // remember adds the question to its conversation, unless it has no subject.

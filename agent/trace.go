@@ -43,7 +43,7 @@ type Trace struct {
 	// Department governs the document that answered, or the nearest one.
 	Department string `json:"department,omitempty"`
 
-	Mode     fit.Mode `json:"mode,omitempty"`
+	Mode     string   `json:"mode,omitempty"`
 	Impaired string   `json:"impaired,omitempty"`
 	Searches []Search `json:"searches,omitempty"`
 	Calls    []Call   `json:"calls,omitempty"`

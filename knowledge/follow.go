@@ -121,10 +121,12 @@ func (b *Base) indexable(ctx context.Context, e *entry, v versionRecord) ([]inde
 	}
 	passages := make([]index.Passage, len(rows))
 	for i, row := range rows {
-		passages[i] = index.Passage{Heading: heading(v.Title, sections(row.Section)), Text: row.Text, Vector: unpackVector(row.Vector)}
-		if i == 0 {
-			passages[i].Heading = names + passages[i].Heading
+		headings := sections(row.Section)
+		if len(headings) > 0 && headings[0] == v.Title {
+			headings = headings[1:]
 		}
+		passages[i] = index.Passage{Title: v.Title, Headings: headings, Names: names, Text: row.Text, Vector: unpackVector(row.Vector)}
+		names = ""
 	}
 	return passages, err
 }

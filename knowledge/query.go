@@ -8,6 +8,7 @@ import (
 
 	"deskmate/internal/text"
 	"deskmate/knowledge/access"
+	"deskmate/knowledge/fit"
 	"deskmate/knowledge/meta"
 )
 
@@ -15,12 +16,13 @@ import (
 type Query struct {
 	Audience access.Audience
 	Text     string
-	// Rewrite is the question made to stand alone. Text is searched as well, so a
-	// bad rewrite cannot lose the answer.
-	Rewrite string
-	// Conversation is what was said before on the same subject, oldest first.
-	Conversation []Said
+	// Conversation is what was said before, oldest first. The search judges whether the question keeps to it.
+	Conversation []Turn
+	// Leans is set if the wording points back at the conversation, as "it" does.
+	Leans bool
 	Filter
+	// Only, if set, keeps the search to some of the documents.
+	Only func(*Document) bool
 	// About holds the asker's location, departments and groups. They steer towards
 	// the documents that apply to the asker, unless the question names others.
 	About []string
@@ -28,13 +30,21 @@ type Query struct {
 	Prefer func(passage string) bool
 	// SkipRerank sheds the costly step, for a listing or under pressure.
 	SkipRerank bool
+	Study      *Study
 }
 
-// Said is one message of a conversation.
-type Said struct {
-	Text      string `json:"text"`
-	Assistant bool   `json:"assistant,omitempty"`
+// A Study changes a search for the sake of fitting. Its result holds every candidate.
+type Study struct {
+	Numbers   *fit.Numbers
+	NoVectors bool
+	// Thorough reranks also the candidates that can no longer come first.
+	Thorough bool
+	// Omit, if set, leaves passages out, as if they had never been written.
+	Omit func(Passage) bool
 }
+
+// A Turn is an earlier question, and its answer if it had one.
+type Turn struct{ Asked, Answered string }
 
 // A Filter holds what a question names. A filter that no readable document meets is ignored.
 type Filter struct {
@@ -60,7 +70,8 @@ func (f Filter) names(state State, e edition) bool {
 
 // What is added to a passage's score for facts about its document. Scores are log-odds.
 const (
-	appliesBonus    = 1.5 // also taken from a document about other people
+	appliesBonus    = 1
+	othersBonus     = -3
 	experienceBonus = -1.5
 	decayPerYear    = -0.7
 	preferBonus     = 0.5
@@ -77,7 +88,7 @@ type chooser struct {
 func (c *chooser) choose(labels []shelved) (admit []bool, bonus []float64) {
 	admit, bonus = make([]bool, len(labels)), make([]float64, len(labels))
 	standings, reads := make([]*standing, len(labels)), map[string]bool{}
-	namedFamilies, anyOfKind, question := map[string]bool{}, false, text.Fold(c.query.Text+"\n"+c.query.Rewrite)
+	namedFamilies, anyOfKind, question := map[string]bool{}, false, text.Fold(c.query.Text)
 	c.about = nil
 	for i, label := range labels {
 		s := c.standing(label.shelf, c.day)
@@ -112,7 +123,7 @@ func (c *chooser) choose(labels []shelved) (admit []bool, bonus []float64) {
 			continue
 		}
 		passedOver := !c.query.names(s.State, s.edition) && slices.ContainsFunc(s.edition.families, func(f string) bool { return namedFamilies[f] })
-		admit[i], bonus[i] = !passedOver && (!anyOfKind || c.query.Kind.MatchString(s.words)), c.bonus(s.Document)
+		admit[i], bonus[i] = !passedOver && (c.query.Only == nil || c.query.Only(s.Document)) && (!anyOfKind || c.query.Kind.MatchString(s.words)), c.bonus(s.Document)
 	}
 	return admit, bonus
 }
@@ -129,7 +140,7 @@ func (c *chooser) applies(d *Document) int {
 }
 
 func (c *chooser) bonus(d *Document) float64 {
-	bonus := appliesBonus * float64(c.applies(d))
+	bonus := [3]float64{othersBonus, 0, appliesBonus}[c.applies(d)+1]
 	if d.Meta.Tier == meta.Experience {
 		bonus += experienceBonus
 	}

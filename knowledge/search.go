@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	candidates = 20 // taken from the index and checked
+	candidates = 24 // taken from the index and checked
 	// Ranked is how many passages a search returns.
 	Ranked = 10
 )
@@ -37,7 +37,8 @@ type Hit struct {
 // A Result is what a search found, best first.
 type Result struct {
 	Hits []Hit
-	Mode fit.Mode
+	// Hybrid and Reranked say whether vectors and the reranker took part.
+	Hybrid, Reranked bool
 	// Rarity says how much each term of the question tells.
 	Rarity map[string]float64
 	// Impaired says why a miss may not be the documents' fault: a model failed, or
@@ -45,6 +46,18 @@ type Result struct {
 	Impaired string
 	// Models is the time spent in the embedder and the reranker.
 	Models time.Duration
+}
+
+// Mode names the models that took part, for a log or a trace.
+func (r *Result) Mode() string {
+	mode := "keywords"
+	if r.Hybrid {
+		mode = "hybrid"
+	}
+	if r.Reranked {
+		mode += "+rerank"
+	}
+	return mode
 }
 
 // Search returns the passages that best answer q, of those that its audience may read.
@@ -72,28 +85,46 @@ func (b *Base) Search(ctx context.Context, q Query) (*Result, error) {
 	return result, ctx.Err()
 }
 
+// Fitted returns the numbers that searches go by.
+func (b *Base) Fitted() *fit.Numbers { return b.options.Fitted }
+
+func (b *Base) fitted(q *Query) *fit.Numbers {
+	if q.Study != nil {
+		return q.Study.Numbers
+	}
+	return b.options.Fitted
+}
+
+// fading is how much less each earlier turn says about the subject.
+const fading = 0.75
+
+// probe also adds to q.Text the synonyms of its phrases.
 func (b *Base) probe(ctx context.Context, q *Query, result *Result) (index.Probe, error) {
-	question := strings.TrimSpace(q.Text + "\n" + q.Rewrite)
-	synonyms, err := b.expand(ctx, question)
+	synonyms, err := b.expand(ctx, q.Text)
 	if err != nil {
 		return index.Probe{}, err
 	}
 	if len(synonyms) > 0 {
-		q.Rewrite = cmp.Or(q.Rewrite, q.Text) + " (" + strings.Join(synonyms, ", ") + ")"
+		q.Text += " (" + strings.Join(synonyms, ", ") + ")"
 	}
-	terms, subject := termWeights{}, termWeights{}
-	terms.add(q.Text+"\n"+q.Rewrite, 1)
-	for _, clause := range text.Clauses(question) {
+	terms, subject, last := termWeights{}, termWeights{}, termWeights{}
+	terms.add(q.Text, 1)
+	for _, clause := range text.Clauses(q.Text) {
 		terms[clause] = 4
 	}
-	for i, said := range slices.Backward(q.Conversation) {
-		subject.add(said.Text, float32(math.Pow(0.9, float64(len(q.Conversation)-1-i))))
+	for i, turn := range q.Conversation {
+		weight := float32(math.Pow(fading, float64(len(q.Conversation)-1-i)))
+		subject.add(turn.Asked, weight)
+		subject.add(turn.Answered, weight)
+		if i == len(q.Conversation)-1 {
+			last.add(turn.Asked, 0.5)
+			last.add(turn.Answered, 1)
+		}
 	}
-	keywords, hybrid := b.options.Fitted[b.mode(false, !q.SkipRerank)].First, b.options.Fitted[b.mode(true, !q.SkipRerank)].First
-	probe := index.Probe{Terms: terms.list(), Subject: subject.list(), Keywords: &keywords, Hybrid: &hybrid}
-	if b.options.Embedder != nil {
+	probe := index.Probe{Terms: terms.list(), Subject: subject.list(), Last: last.list(), Leans: q.Leans, Keywords: b.fitted(q).For(false), Hybrid: b.fitted(q).For(true)}
+	if b.options.Embedder != nil && (q.Study == nil || !q.Study.NoVectors) {
 		start := time.Now()
-		if probe.Vector, err = b.embedQuestion(ctx, cmp.Or(q.Rewrite, q.Text)); err != nil {
+		if probe.Vector, err = b.embedQuestion(ctx, q.Text); err != nil {
 			b.impair(ctx, result, "the embedder failed", err)
 		}
 		result.Models += time.Since(start)
@@ -119,27 +150,12 @@ func (b *Base) impair(ctx context.Context, result *Result, why string, err error
 	}
 }
 
-func (b *Base) mode(hybrid, reranked bool) fit.Mode {
-	switch reranked = reranked && b.options.Reranker != nil; {
-	case hybrid && reranked:
-		return fit.HybridReranked
-	case hybrid:
-		return fit.Hybrid
-	case reranked:
-		return fit.KeywordsReranked
-	}
-	return fit.Keywords
-}
-
 type termWeights map[string]float32
 
+// add counts each of the terms of s once.
 func (w termWeights) add(s string, weight float32) {
-	for _, term := range text.Terms(s) {
-		if text.IsCharacter(term) {
-			w[term] = max(w[term], 0.3*weight)
-		} else {
-			w[term] = max(w[term], weight)
-		}
+	for _, term := range slices.Compact(slices.Sorted(slices.Values(text.Terms(s)))) {
+		w[term] += weight * index.Weight(term)
 	}
 }
 
@@ -168,12 +184,12 @@ func (b *Base) gather(ctx context.Context, q *Query, probe index.Probe, result *
 	if lapsed {
 		result.Impaired = "a source has been out of reach for too long to trust who may read it"
 	}
-	result.Hits, result.Rarity, result.Mode = nil, found.Rarity, b.mode(found.Hybrid, !q.SkipRerank)
+	result.Hits, result.Rarity, result.Hybrid = nil, found.Rarity, found.Hybrid
 	for _, p := range passages {
 		copied := slices.ContainsFunc(result.Hits, func(h Hit) bool {
 			return h.Text == p.Text && h.Heading() == p.Heading() && sameList(h.Document.Meta.AppliesTo, p.Document.Meta.AppliesTo)
 		})
-		if !copied {
+		if !copied && (q.Study == nil || q.Study.Omit == nil || !q.Study.Omit(p)) {
 			result.Hits = append(result.Hits, Hit{
 				Passage: p, Signals: signals[place{p.Document.ID, p.Document.Number, p.Ord}],
 				Bonus: c.bonus(p.Document), Applies: c.applies(p.Document),

@@ -76,7 +76,7 @@ func (brokenReranker) Rerank(context.Context, string, []string) ([]float64, erro
 func TestAFailedRerankerKeepsTheFusedOrder(t *testing.T) {
 	l := newLibrary(t, map[string]string{"a.md": "Red apples.", "b.md": "Green apples."}, func(o *Options) { o.Reranker = brokenReranker{} })
 	result := must(l.Search(t.Context(), Query{Audience: employee, Text: "green apples"}))
-	if result.Hits[0].Text != "Green apples." || result.Mode != fit.Keywords || result.Impaired == "" {
+	if result.Hits[0].Text != "Green apples." || result.Reranked || result.Impaired == "" {
 		t.Errorf("%+v", result)
 	}
 }

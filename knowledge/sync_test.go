@@ -44,11 +44,11 @@ func TestAnotherModelEmbedsEverythingAgain(t *testing.T) {
 	options, second := l.options, counting("b")
 	options.Embedder = second
 	other := must(New(l.db, options))
-	if mode := must(other.Search(t.Context(), Query{Audience: employee, Text: "apples"})).Mode; mode != "keywords" {
+	if mode := must(other.Search(t.Context(), Query{Audience: employee, Text: "apples"})).Mode(); mode != "keywords" {
 		t.Errorf("before embedding, the mode is %s: vectors of two models were mixed", mode)
 	}
 	l.ok(other.Embed(t.Context(), nil))
-	if mode := must(other.Search(t.Context(), Query{Audience: employee, Text: "apples"})).Mode; len(second.seen) != 2 || mode != "hybrid" {
+	if mode := must(other.Search(t.Context(), Query{Audience: employee, Text: "apples"})).Mode(); len(second.seen) != 2 || mode != "hybrid" {
 		t.Errorf("embedded %q, mode %s", second.seen, mode)
 	}
 }
@@ -194,6 +194,7 @@ func TestPermissionsChangeWithoutOpeningTheDocument(t *testing.T) {
 
 func TestAKilledSyncResumes(t *testing.T) {
 	ctx, kill := context.WithCancel(t.Context())
+	defer kill()
 	var opened atomic.Int32
 	var items []source.Item
 	l := newLibrary(t, nil, from(func() ([]source.Item, error) { return items, nil }))

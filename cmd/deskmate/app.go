@@ -23,6 +23,7 @@ import (
 	"deskmate/internal/database"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
+	"deskmate/knowledge/fit"
 	"deskmate/knowledge/people"
 )
 
@@ -43,16 +44,24 @@ type app struct {
 // withApp returns a command's RunE, which opens the app for work and closes it afterwards.
 func (f *flags) withApp(work func(ctx context.Context, a *app, cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		s, err := f.settings()
+		a, err := f.openApp(cmd)
 		if err != nil {
 			return err
 		}
-		a := &app{settings: s, stderr: cmd.ErrOrStderr(), log: newLogger(cmd, f.verbose), metrics: prometheus.NewRegistry()}
-		if err = a.open(cmd.Context()); err == nil {
-			err = work(cmd.Context(), a, cmd, args)
-		}
-		return errors.Join(err, a.close())
+		return errors.Join(work(cmd.Context(), a, cmd, args), a.close())
 	}
+}
+
+func (f *flags) openApp(cmd *cobra.Command) (*app, error) {
+	s, err := f.settings()
+	if err != nil {
+		return nil, err
+	}
+	a := &app{settings: s, stderr: cmd.ErrOrStderr(), log: newLogger(cmd, f.verbose), metrics: prometheus.NewRegistry()}
+	if err := a.open(cmd.Context()); err != nil {
+		return nil, errors.Join(err, a.close())
+	}
+	return a, nil
 }
 
 // newLogger logs everything, with times, for the server; other commands print only warnings.
@@ -101,6 +110,9 @@ func (a *app) open(ctx context.Context) error {
 		Embedder: a.models.embedder, EmbedCeiling: s.Models.Embedder.Endpoint.ceiling(),
 		Reranker: a.models.reranker, RerankCeiling: s.Models.Reranker.Endpoint.ceiling(),
 	}
+	if options.Fitted, err = a.fitted(); err != nil {
+		return err
+	}
 	if a.knowledge, err = knowledge.New(a.db, options); err != nil {
 		return err
 	}
@@ -122,6 +134,19 @@ func (a *app) open(ctx context.Context) error {
 	a.agent = agent.New(agentOptions)
 	a.log.Info("mode", "vectors", a.models.embedder != nil, "reranking", a.models.reranker != nil, "chat_model", a.models.chat != nil)
 	return a.exportSpans(ctx)
+}
+
+// fitted returns the numbers to search by, and warns if they were fitted for other models.
+func (a *app) fitted() (numbers *fit.Numbers, err error) {
+	if numbers = fit.Shipped(); a.settings.Models.Fitted != "" {
+		if numbers, err = fit.Load(a.settings.Models.Fitted); err != nil {
+			return nil, within("fitted", err)
+		}
+	}
+	if embedder, reranker := a.models.names(); embedder != "" && embedder != numbers.Embedder || reranker != "" && reranker != numbers.Reranker {
+		a.log.Warn("ranking and refusal are calibrated for other models; fit them to these with 'deskmate eval --fit'")
+	}
+	return numbers, nil
 }
 
 func covers(ceiling access.Clearance, options agent.Options) bool {

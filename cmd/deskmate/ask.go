@@ -100,6 +100,7 @@ func askCommand() *cobra.Command {
 	f.add(cmd)
 	cmd.Flags().StringVar(&as, "as", "", "ask as this `person`: an id, an email or an account (default: an employee of no department)")
 	cmd.Flags().StringVar(&batch, "batch", "", "answer each JSON line {id, question, history?, as?} of this `file`; - is standard input")
+	cmd.Flags().StringVar(&f.fitted, "fitted", "", "rank and refuse by this `file` from 'deskmate eval --fit'")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
 	return cmd
 }

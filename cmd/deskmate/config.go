@@ -41,8 +41,8 @@ type settings struct {
 
 // flags say where a command finds its documents, its state and its settings.
 type flags struct {
-	docs, data, config string
-	verbose            bool
+	docs, data, config, fitted string
+	verbose                    bool
 }
 
 func (f *flags) add(cmd *cobra.Command) {
@@ -72,6 +72,7 @@ func (f *flags) settings() (*settings, error) {
 			return nil, err
 		}
 	}
+	s.Models.Fitted = cmp.Or(f.fitted, s.Models.Fitted)
 	s.Data = cmp.Or(absolute(".", f.data), s.Data, absolute(filepath.Dir(s.file), "deskmate-data"))
 	return s, nil
 }
@@ -80,7 +81,7 @@ func (s *settings) load() error {
 	if err := config.Load(s.file, s); err != nil {
 		return err
 	}
-	paths := []*string{&s.Data, &s.People.File, &s.Models.Dir, &s.Models.Runtime, &s.Models.Embedder.Folder, &s.Models.Reranker.Folder}
+	paths := []*string{&s.Data, &s.People.File, &s.Models.Dir, &s.Models.Fitted, &s.Models.Runtime, &s.Models.Embedder.Folder, &s.Models.Reranker.Folder}
 	for i := range s.Collections {
 		paths = append(paths, &s.Collections[i].Folder)
 	}

@@ -23,6 +23,8 @@ type evalFlags struct {
 	tolerance                          float64
 	work, save, command, compare       string
 	writeReview, readReview, reviewKey string
+	fit                                string
+	fresh, holdOut                     bool
 	grade                              bool
 }
 
@@ -63,6 +65,10 @@ func evalCommand() *cobra.Command {
 	set.StringVar(&f.writeReview, "write-review", "", "write a blind-review sheet to this .xlsx or .csv `file`, and its key beside it")
 	set.StringVar(&f.readReview, "read-review", "", "print the marks of this filled-in `sheet`")
 	set.StringVar(&f.reviewKey, "review-key", "", "the sheet's key `file`, if the sheet was renamed")
+	set.StringVar(&f.fit, "fit", "", "fit ranking, quoting and refusal to the sets, write the numbers to this `file`, and score with them")
+	set.BoolVar(&f.fresh, "fresh", false, "with --fit, fit from nothing instead of adjusting the present numbers; it takes thousands of questions")
+	set.BoolVar(&f.holdOut, "hold-out", false, "score each set with a fresh fit on the other sets")
+	cmd.MarkFlagsMutuallyExclusive("fit", "hold-out", "command")
 	return cmd
 }
 
@@ -81,6 +87,12 @@ func (f *evalFlags) score(cmd *cobra.Command, sets []eval.Set) error {
 		}
 		defer os.RemoveAll(runner.Work)
 	}
+	var fitted map[string]string
+	if f.fit != "" || f.holdOut {
+		if fitted, err = f.fitSets(cmd, sets, runner.Work); err != nil {
+			return err
+		}
+	}
 	out, columns := cmd.OutOrStdout(), eval.Columns
 	if runner.Grader != nil {
 		columns = slices.Concat(columns, eval.Grades)
@@ -90,6 +102,10 @@ func (f *evalFlags) score(cmd *cobra.Command, sets []eval.Set) error {
 	var rows []eval.Figures
 	var answers []eval.Judged
 	for _, set := range sets {
+		runner := runner
+		if fitted != nil {
+			runner.Command = slices.Concat(runner.Command, []string{"--fitted", fitted[set.Name]})
+		}
 		figures, judged, err := runner.Score(cmd.Context(), set)
 		if err != nil {
 			return within(set.Name, err)

@@ -23,6 +23,7 @@ type modelSettings struct {
 	Embedder encoderSettings   `yaml:"embedder"`
 	Reranker encoderSettings   `yaml:"reranker"`
 	Chat     *endpointSettings `yaml:"chat"`
+	Fitted   string            `yaml:"fitted"`
 }
 
 // encoderSettings choose a model in this process, one behind an endpoint, or none.
@@ -119,6 +120,17 @@ func openEncoder[Model, Remote, Local any](ctx context.Context, e encoderSetting
 		return none, err
 	}
 	return model.(Model), nil
+}
+
+// names returns the ids of the embedder and the reranker; "" for one that is not there.
+func (m *modelSet) names() (embedder, reranker string) {
+	if m.embedder != nil {
+		embedder = m.embedder.ID()
+	}
+	if m.reranker != nil {
+		reranker = m.reranker.ID()
+	}
+	return embedder, reranker
 }
 
 func (m *modelSet) close() error {

@@ -1,9 +1,10 @@
 // Package fit holds every number that is fitted to questions, and fits them.
 //
-// A candidate passage is described by Signals. Three linear models read them:
-// First picks the candidates, Final orders them once the best are reranked, and
-// Decide gives the odds that the first one answers the question. Each Mode has
-// its own three, and fitted.json holds those that ship.
+// A candidate is described by Signals, and each decision is a linear model over a
+// few of them, in log-odds. Follow says whether a question keeps to its
+// conversation's subject; First picks the candidates; Final orders them once the
+// best are reranked; Decide says whether a passage answers; Sentence picks what
+// to quote from it. fitted.json holds the weights that ship.
 package fit
 
 import (
@@ -11,93 +12,85 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
+	"os"
 )
 
-// A Signal is one measure of a passage against a question.
-type Signal int
-
-// The signals. Keyword scores are shares of the best one among what the audience may read.
-const (
-	Keyword      Signal = iota // BM25 of the passage under its headings
-	Cosine                     // of the question's and the passage's vectors
-	Cover                      // the share of the question's terms, by rarity, that the passage holds
-	HeadingCover               // the same for its headings alone
-	DocKeyword                 // BM25 of the whole document
-	DocCosine                  // the best cosine in the document
-	Subject                    // BM25 of the whole document for the conversation so far
-	Logit                      // the reranker's
-	Bias                       // always 1
-	count
-)
-
-var names = [count]string{"keyword", "cosine", "cover", "heading_cover", "doc_keyword", "doc_cosine", "subject", "logit", "bias"}
-
-// Signals hold a value, or a weight, for each Signal.
-type Signals [count]float64
-
-// Dot returns the sum of values, each times its weight in w.
-func (w *Signals) Dot(values *Signals) (sum float64) {
-	for i, weight := range w {
-		sum += weight * values[i]
-	}
-	return sum
-}
-
-// MarshalJSON writes the signals that are not zero, by name.
-func (w Signals) MarshalJSON() ([]byte, error) {
-	named := map[string]float64{}
-	for i, value := range w {
-		if value = math.Round(value*1000) / 1000; value != 0 {
-			named[names[i]] = value
-		}
-	}
-	return json.Marshal(named)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (w *Signals) UnmarshalJSON(data []byte) error {
-	var named map[string]float64
-	err := json.Unmarshal(data, &named)
-	for name, value := range named {
-		i := slices.Index(names[:], name)
-		if i < 0 {
-			return fmt.Errorf("unknown signal %q", name)
-		}
-		w[i] = value
-	}
-	return err
-}
-
-// A Mode says which models took part in a search.
-type Mode string
-
-// The modes.
-const (
-	Keywords         Mode = "keywords"
-	KeywordsReranked Mode = "keywords+rerank"
-	Hybrid           Mode = "hybrid"
-	HybridReranked   Mode = "hybrid+rerank"
-)
-
-// Weights are the models of one Mode.
+// Weights are the models for one way of finding candidates.
 type Weights struct {
+	Follow Signals `json:"follow"`
 	First  Signals `json:"first"`
 	Final  Signals `json:"final"`
 	Decide Signals `json:"decide"`
+	// DecideUnranked stands in for Decide when there is no reranker's word.
+	DecideUnranked Signals `json:"decide_unranked"`
 }
 
-// Numbers are the weights of every Mode.
-type Numbers map[Mode]Weights
+// Numbers are all the weights, and the models that they were fitted for.
+type Numbers struct {
+	Embedder string  `json:"embedder"`
+	Reranker string  `json:"reranker"`
+	Keywords Weights `json:"keywords"`
+	Hybrid   Weights `json:"hybrid"`
+	Sentence Signals `json:"sentence"`
+}
+
+// For returns the weights for a search with or without vectors.
+func (n *Numbers) For(hybrid bool) *Weights {
+	if hybrid {
+		return &n.Hybrid
+	}
+	return &n.Keywords
+}
 
 //go:embed fitted.json
 var shipped []byte
 
 // Shipped returns the numbers fitted for the default models.
-func Shipped() Numbers {
-	var numbers Numbers
-	if err := json.Unmarshal(shipped, &numbers); err != nil {
+func Shipped() *Numbers {
+	numbers := new(Numbers)
+	if err := json.Unmarshal(shipped, numbers); err != nil {
 		panic(err) // embedded, so any test finds it
 	}
 	return numbers
+}
+
+// Load reads numbers that Save wrote.
+func Load(path string) (*Numbers, error) {
+	data, err := os.ReadFile(path)
+	numbers := new(Numbers)
+	if err == nil {
+		err = json.Unmarshal(data, numbers)
+	}
+	if err == nil && (numbers.Hybrid.First == Signals{} || numbers.Keywords.First == Signals{}) {
+		err = fmt.Errorf("%s was not written by deskmate eval --fit", path)
+	}
+	return numbers, err
+}
+
+// Save writes the numbers as JSON.
+func (n *Numbers) Save(path string) error {
+	data, err := json.MarshalIndent(n, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, append(data, '\n'), 0o644)
+}
+
+// Chance turns log-odds into a probability.
+func Chance(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
+
+// Shares turns the scores of rivals, as log-odds, into chances that add up to 1.
+func Shares(scores []float64) []float64 {
+	best, sum, shares := math.Inf(-1), 0.0, make([]float64, len(scores))
+	for _, score := range scores {
+		best = max(best, score)
+	}
+	for i, score := range scores {
+		shares[i] = math.Exp(score - best)
+		sum += shares[i]
+	}
+	for i := range shares {
+		shares[i] /= sum
+	}
+	return shares
 }

@@ -17,8 +17,11 @@ import (
 
 // A Passage is what the index needs of one.
 type Passage struct {
-	Heading, Text string
-	Vector        []float32 // of unit length; nil if it has none yet
+	Title    string
+	Headings []string // below the title
+	Names    string   // anything else that it is to be found by
+	Text     string
+	Vector   []float32 // of unit length; nil if it has none yet
 }
 
 // An Index holds units, each with a label of type T. It is safe for concurrent use.
@@ -42,19 +45,29 @@ type unit[T any] struct {
 }
 
 type passage struct {
-	unit, length int32
-	vector       []float32
+	unit, length   int32
+	heading, title float32 // the weight of the terms of its last heading and its title
+	vector         []float32
 }
 
-// A posting is a passage's number, whether the term is in its heading, and how often it is in its text.
+// A posting is a passage's number, where above its text the term is, and how often it is in the text.
 type posting uint32
 
 const (
-	inHeading posting = 1 << 5
-	countMask posting = inHeading - 1
+	countMask posting = 1<<5 - 1
+
+	inText        posting = 0
+	inHeading     posting = 1 << 5
+	inLastHeading posting = 1 << 6
+	inTitle       posting = 1 << 7
 )
 
-func (p posting) passage() int { return int(p >> 6) }
+func (p posting) passage() int { return int(p >> 8) }
+
+// count takes all that is above the text as one more occurrence.
+func (p posting) count() float32 {
+	return float32(p&countMask + min(1, p&(inHeading|inLastHeading|inTitle)))
+}
 
 // New returns an empty index.
 func New[T any]() *Index[T] {
@@ -71,8 +84,18 @@ func (ix *Index[T]) Put(key string, label T, passages []Passage) {
 		i = len(ix.units)
 		u := unit[T]{first: len(ix.passages), end: len(ix.passages) + len(passages)}
 		for _, p := range passages {
-			length := ix.post(p.Heading, true) + ix.post(p.Text, false)
-			ix.passages, u.length = append(ix.passages, passage{unit: int32(i), length: length}), u.length+int(length)
+			added := passage{unit: int32(i)}
+			added.title = ix.post(&added, p.Title, inTitle)
+			for j, heading := range p.Headings {
+				if j < len(p.Headings)-1 {
+					ix.post(&added, heading, inHeading)
+				} else {
+					added.heading = ix.post(&added, heading, inLastHeading)
+				}
+			}
+			ix.post(&added, p.Names, inHeading)
+			ix.post(&added, p.Text, inText)
+			ix.passages, u.length = append(ix.passages, added), u.length+int(added.length)
 		}
 		ix.units, ix.byKey[key] = append(ix.units, u), i
 	}
@@ -85,17 +108,17 @@ func (ix *Index[T]) Put(key string, label T, passages []Passage) {
 	}
 }
 
-// post adds the terms of s to the passage that is about to be appended, and counts them.
-func (ix *Index[T]) post(s string, heading bool) (length int32) {
+// post adds the terms of s to p, which is about to be appended, and returns their weight.
+func (ix *Index[T]) post(p *passage, s string, where posting) (weight float32) {
 	number := len(ix.passages)
 	add := func(term int32) {
 		list := ix.postings[term]
 		if len(list) == 0 || list[len(list)-1].passage() != number {
-			list = append(list, posting(number<<6))
+			list = append(list, posting(number<<8))
 			ix.postings[term] = list
 		}
-		if last := &list[len(list)-1]; heading {
-			*last |= inHeading
+		if last := &list[len(list)-1]; where != inText {
+			*last |= where
 		} else if *last&countMask < countMask {
 			*last++
 		}
@@ -103,16 +126,26 @@ func (ix *Index[T]) post(s string, heading bool) (length int32) {
 	for word := range text.Words(s) {
 		if term := ix.termOf(word); term >= 0 {
 			add(term)
-			length++
+			if p.length++; where != inText {
+				weight += Weight(word)
+			}
 		}
 	}
-	if !heading {
+	if where == inText {
 		s = s[:min(len(s), 36)] // a clause begins with its number; later ones are references
 	}
 	for _, clause := range text.Clauses(s) {
 		add(ix.intern(clause))
 	}
-	return length
+	return weight
+}
+
+// Weight is how much a term counts beside others: one Chinese character says less than a pair or a word.
+func Weight(term string) float32 {
+	if text.IsCharacter(term) {
+		return 0.3
+	}
+	return 1
 }
 
 func (ix *Index[T]) termOf(word string) int32 {

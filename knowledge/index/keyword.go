@@ -25,13 +25,20 @@ type view[T any] struct {
 // A match holds how well each passage and each unit match some terms.
 type match struct {
 	passages       []passageMatch
-	units          []float32
+	units          []float32 // BM25 of each whole document
 	best, bestUnit float32
-	rarity         map[string]float64
-	mass           float32 // the rarity of all the terms
+	rarity         map[string]float64 // of each term that some passage holds
+	// mass is the rarity of all the terms, and known that of those which some passage holds.
+	mass, known float32
 }
 
-type passageMatch struct{ bm25, cover, headingCover float32 }
+type passageMatch struct {
+	bm25  float32
+	local float32 // BM25 by how rare each term is in the passage's own document
+	cover float32 // the rarity of the terms that it holds
+	// heading and title are the weight of the terms that its last heading and its document's title hold.
+	heading, title float32
+}
 
 func rarity(holders, all int) float32 {
 	return float32(math.Log(1 + (float64(all-holders)+0.5)/(float64(holders)+0.5)))
@@ -41,45 +48,59 @@ func bm25(count, length, meanLength float32) float32 {
 	return count * (saturation + 1) / (count + saturation*(1-lengthNorm+lengthNorm*length/meanLength))
 }
 
+// A run is the postings of one term in one unit.
+type run struct {
+	unit     int32
+	postings []posting
+}
+
+// runs returns a term's postings in admitted units, and how many there are.
+func (v *view[T]) runs(term string, runs []run) (_ []run, holders int) {
+	id, known := v.terms[term]
+	if !known {
+		return runs, 0
+	}
+	for postings := v.postings[id]; len(postings) > 0; {
+		unit, n := v.passages[postings[0].passage()].unit, 1
+		for n < len(postings) && v.passages[postings[n].passage()].unit == unit {
+			n++
+		}
+		if v.admitted[unit] {
+			runs, holders = append(runs, run{unit, postings[:n]}), holders+n
+		}
+		postings = postings[n:]
+	}
+	return runs, holders
+}
+
 func (v *view[T]) match(terms []Term) *match {
 	m := &match{passages: make([]passageMatch, len(v.passages)), units: make([]float32, len(v.units)), rarity: map[string]float64{}}
 	meanPassage, meanUnit := float32(v.length)/float32(v.passageCount), float32(v.length)/float32(v.unitCount)
-	type tally struct{ unit, count int32 }
-	var tallies []tally
+	var runs []run
 	for _, term := range terms {
-		var postings []posting
-		if id, known := v.terms[term.Text]; known {
-			postings = v.postings[id]
+		var holders int
+		runs, holders = v.runs(term.Text, runs[:0])
+		weight, unitWeight := term.Weight*rarity(holders, v.passageCount), term.Weight*rarity(len(runs), v.unitCount)
+		if m.mass += weight; holders > 0 {
+			m.rarity[term.Text], m.known = float64(weight), m.known+weight
 		}
-		holders := 0
-		tallies = tallies[:0]
-		for _, p := range postings {
-			if unit := v.passages[p.passage()].unit; v.admitted[unit] {
-				if holders++; len(tallies) == 0 || tallies[len(tallies)-1].unit != unit {
-					tallies = append(tallies, tally{unit: unit})
+		for _, r := range runs {
+			u := &v.units[r.unit]
+			local, total := term.Weight*rarity(len(r.postings), u.end-u.first), float32(0)
+			for _, p := range r.postings {
+				score, count := &m.passages[p.passage()], p.count()
+				saturated := bm25(count, float32(v.passages[p.passage()].length), meanPassage)
+				score.bm25, score.local, score.cover = score.bm25+weight*saturated, score.local+local*saturated, score.cover+weight
+				if p&inLastHeading != 0 {
+					score.heading += weight
 				}
-				tallies[len(tallies)-1].count += int32(p&countMask + p&inHeading>>5)
+				if p&inTitle != 0 {
+					score.title += weight
+				}
+				m.best, total = max(m.best, score.bm25), total+count
 			}
-		}
-		weight := term.Weight * rarity(holders, v.passageCount)
-		m.rarity[term.Text], m.mass = float64(weight), m.mass+weight
-		for _, p := range postings {
-			passage := &v.passages[p.passage()]
-			if !v.admitted[passage.unit] {
-				continue
-			}
-			score := &m.passages[p.passage()]
-			score.bm25 += weight * bm25(float32(p&countMask+p&inHeading>>5), float32(passage.length), meanPassage)
-			score.cover += weight
-			if p&inHeading != 0 {
-				score.headingCover += weight
-			}
-			m.best = max(m.best, score.bm25)
-		}
-		weight = term.Weight * rarity(len(tallies), v.unitCount)
-		for _, t := range tallies {
-			m.units[t.unit] += weight * bm25(float32(t.count), float32(v.units[t.unit].length), meanUnit)
-			m.bestUnit = max(m.bestUnit, m.units[t.unit])
+			m.units[r.unit] += unitWeight * bm25(total, float32(u.length), meanUnit)
+			m.bestUnit = max(m.bestUnit, m.units[r.unit])
 		}
 	}
 	return m

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/viterin/vek/vek32"
@@ -11,11 +12,14 @@ import (
 
 // A Probe is a question as the index takes it.
 type Probe struct {
-	Terms   []Term
-	Subject []Term    // of the conversation so far
-	Vector  []float32 // nil to search by keyword alone
+	Terms  []Term
+	Vector []float32 // nil to search by keyword alone
+	// Subject holds the terms of the conversation so far, and Last those of its last turn.
+	Subject, Last []Term
+	// Leans is set if the wording points back, as "it" and "那这个" do.
+	Leans bool
 	// Keywords and Hybrid weigh the signals, without and with vectors.
-	Keywords, Hybrid *fit.Signals
+	Keywords, Hybrid *fit.Weights
 }
 
 // A Hit is a candidate passage.
@@ -31,8 +35,18 @@ type Found[T any] struct {
 	Hits []Hit[T]
 	// Hybrid is set if vectors took part. They do not while most passages lack one.
 	Hybrid bool
-	// Rarity says how much each of the probe's terms tells.
+	// Rarity says how much each of the probe's terms tells, if any passage holds it.
 	Rarity map[string]float64
+}
+
+// A search is one probe's view of the index, with all that is measured of it.
+type search[T any] struct {
+	*view[T]
+	question *match
+	cosines  []float32 // nil unless hybrid
+	topic    *topic    // nil without a conversation
+	// shared holds the signals that are the same for every passage.
+	shared fit.Signals
 }
 
 // Search returns the n best passages of the units that choose admits. It is
@@ -45,35 +59,55 @@ func (ix *Index[T]) Search(probe Probe, n int, choose func([]T) (admit []bool, b
 	if v.passageCount == 0 {
 		return Found[T]{}
 	}
-	question, subject := v.match(probe.Terms), v.match(probe.Subject)
-	found := Found[T]{Hybrid: probe.Vector != nil && 2*v.embedded > v.passageCount, Rarity: question.rarity}
-	weights, cosines := probe.Keywords, make([]float32, len(ix.passages))
+	s := &search[T]{view: v, question: v.match(probe.Terms)}
+	found := Found[T]{Hybrid: probe.Vector != nil && 2*v.embedded > v.passageCount, Rarity: s.question.rarity}
+	s.shared[fit.Bias], s.shared[fit.Mass] = 1, math.Log1p(float64(s.question.mass))
+	s.shared[fit.Unknown] = 1 - share(s.question.known, s.question.mass)
+	weights := probe.Keywords
 	if found.Hybrid {
-		weights = probe.Hybrid
-		v.cosines(probe.Vector, question, cosines)
+		weights, s.cosines = probe.Hybrid, v.cosines(probe.Vector, s.question)
 	}
-	for i, u := range ix.units {
-		if !v.admitted[i] {
-			continue
+	if len(probe.Subject) > 0 {
+		s.follow(probe, weights)
+	}
+	s.each(func(unit, passage int, signals *fit.Signals) {
+		score := weights.First.DotIndexed(signals) + bonus[unit]
+		if len(found.Hits) < n || score > found.Hits[n-1].Score {
+			at, _ := slices.BinarySearchFunc(found.Hits, score, func(h Hit[T], score float64) int { return cmp.Or(cmp.Compare(score, h.Score), -1) })
+			found.Hits = slices.Insert(found.Hits[:min(len(found.Hits), n-1)], at, Hit[T]{ix.units[unit].label, passage - ix.units[unit].first, *signals, score})
 		}
-		var s fit.Signals
-		s[fit.Bias], s[fit.DocCosine] = 1, float64(slices.Max(cosines[u.first:u.end]))
-		s[fit.DocKeyword], s[fit.Subject] = share(question.units[i], question.bestUnit), share(subject.units[i], subject.bestUnit)
-		for j := u.first; j < u.end; j++ {
-			m := question.passages[j]
-			if m.bm25 == 0 && !found.Hybrid && s[fit.Subject] == 0 {
+	})
+	return found
+}
+
+// typicalRarity stands in for the rarity of each term of a heading, which would take a look-up to know.
+const typicalRarity = 0.45
+
+// each gives visit the signals of every admitted passage that has anything to do with the probe.
+func (s *search[T]) each(visit func(unit, passage int, signals *fit.Signals)) {
+	scale, known := 1/(3*math.Sqrt(float64(s.question.mass)+1e-6)), 1/(float64(s.question.known)+1e-6)
+	typical, signals := typicalRarity*rarity(0, s.passageCount), s.shared
+	for i := range s.units {
+		for j := s.units[i].first; s.admitted[i] && j < s.units[i].end; j++ {
+			m, p := &s.question.passages[j], &s.passages[j]
+			if s.topic != nil {
+				s.topic.signals(i, j, &signals)
+			}
+			if s.cosines != nil {
+				signals[fit.Cosine] = float64(s.cosines[j])
+				signals[fit.Foreign] = signals[fit.Cosine] * signals[fit.Unknown]
+			} else if m.bm25 == 0 && signals[fit.Subject] == 0 {
 				continue
 			}
-			s[fit.Keyword], s[fit.Cosine] = share(m.bm25, question.best), float64(cosines[j])
-			s[fit.Cover], s[fit.HeadingCover] = share(m.cover, question.mass), share(m.headingCover, question.mass)
-			score := weights.Dot(&s) + bonus[i]
-			if len(found.Hits) < n || score > found.Hits[n-1].Score {
-				at, _ := slices.BinarySearchFunc(found.Hits, score, func(h Hit[T], score float64) int { return cmp.Or(cmp.Compare(score, h.Score), -1) })
-				found.Hits = slices.Insert(found.Hits[:min(len(found.Hits), n-1)], at, Hit[T]{u.label, j - u.first, s, score})
+			signals[fit.Keyword], signals[fit.Local], signals[fit.Cover] = float64(m.bm25)*scale, float64(m.local)*scale, float64(m.cover)*known
+			signals[fit.Heading] = min(1, float64(m.heading/(p.heading*typical+2)))
+			signals[fit.Title] = min(1, float64(m.title/(p.title*typical+2)))
+			if signals[fit.Opening] = 0; j == s.units[i].first {
+				signals[fit.Opening] = 1
 			}
+			visit(i, j, &signals)
 		}
 	}
-	return found
 }
 
 func share(part, whole float32) float64 {
@@ -103,21 +137,22 @@ func (ix *Index[T]) view(choose func([]T) ([]bool, []float64)) (*view[T], []floa
 	return v, bonus
 }
 
-// cosines fills in each admitted passage's cosine. One with no vector yet is
+// cosines returns each admitted passage's cosine. One with no vector yet is
 // taken to be as near in meaning as it is in words.
-func (v *view[T]) cosines(vector []float32, words *match, cosines []float32) {
-	for i, p := range v.passages {
-		if v.admitted[p.unit] && len(p.vector) == len(vector) {
+func (v *view[T]) cosines(vector []float32, words *match) []float32 {
+	cosines := make([]float32, len(v.passages))
+	for i := range v.passages {
+		if p := &v.passages[i]; v.admitted[p.unit] && len(p.vector) == len(vector) {
 			cosines[i] = vek32.Dot(p.vector, vector)
 		}
 	}
-	if v.embedded == v.passageCount {
-		return
-	}
-	best := vek32.Max(cosines)
-	for i, p := range v.passages {
-		if p.vector == nil {
-			cosines[i] = best * float32(share(words.passages[i].bm25, words.best))
+	if v.embedded < v.passageCount {
+		best := vek32.Max(cosines)
+		for i := range v.passages {
+			if v.passages[i].vector == nil {
+				cosines[i] = best * float32(share(words.passages[i].bm25, words.best))
+			}
 		}
 	}
+	return cosines
 }

@@ -1,0 +1,151 @@
+package agent_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"deskmate/agent"
+	"deskmate/agent/tools"
+	"deskmate/examples/hr"
+	"deskmate/internal/config"
+	"deskmate/internal/database/databasetest"
+	"deskmate/internal/models/modelstest"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/people"
+	"deskmate/knowledge/source/folder"
+)
+
+// A company is the agent on a copy of the example company, with the real models and the HR service.
+type company struct {
+	*agent.Agent
+	t       *testing.T
+	dir     string
+	options agent.Options
+	skew    atomic.Int64 // added to the clock
+	hrCalls atomic.Int32
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newCompany(t *testing.T, adjust ...func(*agent.Options, *knowledge.Options)) *company {
+	t.Helper()
+	c := &company{t: t, dir: t.TempDir()}
+	must(0, os.CopyFS(c.dir, os.DirFS("../examples/company")))
+	now := func() time.Time { return time.Date(2026, 9, 1, 9, 0, 0, 0, time.UTC).Add(time.Duration(c.skew.Load())) }
+	handler := hr.Handler(now)
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { c.hrCalls.Add(1); handler.ServeHTTP(w, r) }))
+	t.Cleanup(service.Close)
+	var file struct{ Tools tools.Config }
+	must(0, config.Decode(must(config.Parse(hr.Tools(service.URL))), &file))
+
+	db := databasetest.Open(t)
+	embedder, reranker := modelstest.Remembering(t)
+	c.options = agent.Options{
+		DB: db, Embedder: embedder, Reranker: reranker, Now: now, Tools: must(tools.Open(t.Context(), file.Tools, tools.Options{})),
+		People: must(people.Open(t.Context(), db, people.Options{File: filepath.Join(c.dir, "people.yaml")})),
+	}
+	options := knowledge.Options{Embedder: embedder, Reranker: reranker, Now: now, Collections: []knowledge.Collection{
+		{Name: "docs", Rule: access.Rule{Readers: [][]string{{access.Everyone}}}, Source: folder.Folder{Root: c.dir}},
+	}}
+	for _, change := range adjust {
+		change(&c.options, &options)
+	}
+	c.options.Knowledge = must(knowledge.New(db, options))
+	c.Agent = agent.New(c.options)
+	c.write(nil)
+	return c
+}
+
+func (c *company) write(files map[string]string) {
+	for name, content := range files {
+		must(0, os.WriteFile(filepath.Join(c.dir, name), []byte(content), 0o600))
+	}
+	must(c.options.Knowledge.Sync(c.t.Context(), "docs", knowledge.SyncOptions{}))
+	must(0, c.options.Knowledge.Embed(c.t.Context(), nil))
+}
+
+func (c *company) person(id string) access.Person {
+	if id == "" {
+		return access.AnyEmployee()
+	}
+	return must(c.options.People.Lookup(c.t.Context(), id))
+}
+
+// direct is a question in the asker's direct messages.
+func (c *company) direct(who, text string) agent.Question {
+	asker := c.person(who)
+	return agent.Question{Text: text, Asker: asker, Audience: access.Only(asker), Private: true, Conversation: "dm:" + who}
+}
+
+// inChannel is a question in a channel that every employee reads.
+func (c *company) inChannel(who, text string) agent.Question {
+	return agent.Question{Text: text, Asker: c.person(who), Audience: access.Only(access.AnyEmployee()), Conversation: "general"}
+}
+
+// A reply is an answer with checks on it.
+type reply struct {
+	*agent.Answer
+	c     *company
+	asked string
+}
+
+func (c *company) put(q agent.Question) reply {
+	return reply{must(c.Answer(c.t.Context(), q)), c, q.Text}
+}
+
+// say goes on with the asker's conversation; ask stands alone.
+func (c *company) say(who, text string) reply { return c.put(c.direct(who, text)) }
+
+func (c *company) ask(who, text string) reply {
+	q := c.direct(who, text)
+	q.Conversation = ""
+	return c.put(q)
+}
+
+func (r reply) trace() *agent.Trace { return must(r.c.Trace(r.c.t.Context(), r.ID)) }
+
+func (r reply) expect(ok bool, want string) reply {
+	r.c.t.Helper()
+	if !ok {
+		r.c.t.Errorf("%q: want %s; got %s: %q", r.asked, want, r.Outcome, r.Text)
+	}
+	return r
+}
+
+func (r reply) is(outcome agent.Outcome) reply {
+	r.c.t.Helper()
+	return r.expect(r.Outcome == outcome, string(outcome))
+}
+
+func (r reply) says(parts ...string) reply {
+	r.c.t.Helper()
+	for _, part := range parts {
+		r.expect(strings.Contains(r.Text, part), part)
+	}
+	return r
+}
+
+func (r reply) omits(parts ...string) reply {
+	r.c.t.Helper()
+	for _, part := range parts {
+		r.expect(!strings.Contains(r.Text, part), "no "+part)
+	}
+	return r
+}
+
+func (r reply) cites(path string) reply {
+	r.c.t.Helper()
+	return r.expect(r.Outcome == agent.Answered && len(r.Citations) > 0 && r.Citations[0].Document.Path == path, "an answer from "+path)
+}

@@ -1,0 +1,3 @@
+package agent
+
+const Closest = closest

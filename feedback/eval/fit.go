@@ -1,0 +1,238 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"deskmate/agent"
+	"deskmate/agent/excerpt"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/fit"
+)
+
+// A Course is one set's questions, with the knowledge that they are about.
+type Course struct {
+	Knowledge *knowledge.Base
+	Questions []Question
+	Askers    map[string]access.Person // by Question.As
+}
+
+// A Fitter fits the numbers of package fit to labelled questions, by running real searches.
+type Fitter struct {
+	// Start is what the first searches go by, and, unless Fresh, what the fit stays near.
+	Start *fit.Numbers
+	Fresh bool
+	// Hybrid lists the ways of searching to fit: with vectors, without, or both.
+	Hybrid []bool
+}
+
+// The signals that each model reads.
+var (
+	followSignals   = []fit.Signal{fit.Bias, fit.Mass, fit.Leans, fit.Repeated, fit.SubjectMatch, fit.Elsewhere, fit.OtherTitle}
+	firstSignals    = []fit.Signal{fit.Keyword, fit.Local, fit.Cover, fit.Heading, fit.Title, fit.Opening, fit.Cosine, fit.Foreign, fit.Subject, fit.SubjectPassage, fit.Near, fit.After}
+	finalSignals    = []fit.Signal{fit.FirstScore, fit.Subject, fit.Logit, fit.LogitFollows}
+	unrankedSignals = []fit.Signal{fit.Bias, fit.Lead, fit.DocLead, fit.Cover, fit.Cosine, fit.Unknown, fit.Heading, fit.Title, fit.Mass, fit.Follows, fit.Anchored}
+	decideSignals   = append([]fit.Signal{fit.Logit, fit.LogitFollows}, unrankedSignals...)
+	sentenceSignals = []fit.Signal{fit.Matches, fit.Alone, fit.Previous, fit.Echo, fit.Starts, fit.Length, fit.Figure, fit.Said}
+)
+
+// How much each kind of lesson counts in deciding, beside an answerable question's 1.
+const (
+	unanswerableWeight = 1.5
+	nearMissWeight     = 0.15
+)
+
+// A lesson is a question as it is put to a search.
+type lesson struct {
+	Question
+	base   *knowledge.Base
+	query  knowledge.Query
+	weight float64
+	number int
+	// switched is set if its conversation was borrowed from an unrelated question.
+	switched bool
+}
+
+func (l *lesson) good(p knowledge.Passage) bool { return l.Meets(p.Document.Path, p.Text) }
+
+// lessons returns each question, and many again behind an unrelated conversation:
+// real people change the subject more than those in any set do.
+func (c Course) lessons() (lessons []*lesson) {
+	random := rand.New(rand.NewPCG(1, 2))
+	add := func(q Question, history []agent.Exchange, switched bool) {
+		var turns []knowledge.Turn
+		for _, e := range history {
+			turns = append(turns, knowledge.Turn{Asked: e.User, Answered: e.Assistant})
+		}
+		asker := c.Askers[q.As]
+		weight := 1 / float64(max(len(c.Questions), 250)) // each set counts alike, unless it is small
+		if switched {
+			weight /= 2
+		}
+		lessons = append(lessons, &lesson{q, c.Knowledge, agent.Query(q.Question, turns, asker, access.Only(asker)), weight, len(lessons), switched})
+	}
+	for i, q := range c.Questions {
+		add(q, q.History, false)
+		other := c.Questions[random.IntN(len(c.Questions))]
+		related := slices.ContainsFunc(other.Docs, func(doc string) bool { return slices.Contains(q.Docs, doc) })
+		if len(q.History) == 0 && other.Answerable && !related && (i%2 == 0 || len(other.History) > 0) {
+			add(q, Unrelated(other), true)
+		}
+	}
+	return lessons
+}
+
+// Unrelated returns the conversation that ends with q and its answer, to put before another question.
+func Unrelated(q Question) []agent.Exchange {
+	return append(slices.Clone(q.History), agent.Exchange{User: q.Question, Assistant: cmp.Or(slices.Concat(q.Evidence, q.Answers)...)})
+}
+
+// Fit returns the numbers that suit the courses. Each model is fitted on what the ones before it find.
+func (f Fitter) Fit(ctx context.Context, courses []Course) (*fit.Numbers, error) {
+	s := &sitting{numbers: new(*f.Start), prior: f.Start}
+	if f.Fresh {
+		s.prior = new(fit.Numbers)
+	}
+	for _, c := range courses {
+		s.lessons = append(s.lessons, c.lessons()...)
+	}
+	for _, s.hybrid = range f.Hybrid {
+		for _, stage := range []func(context.Context) error{s.first, s.first, s.final, s.decide} {
+			if err := stage(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s.numbers, nil
+}
+
+type sitting struct {
+	lessons        []*lesson
+	numbers, prior *fit.Numbers
+	hybrid         bool
+}
+
+func (s *sitting) weights() (now, prior *fit.Weights) {
+	return s.numbers.For(s.hybrid), s.prior.For(s.hybrid)
+}
+
+// search returns nil if nothing is found, or if it could not rerank as asked.
+func (s *sitting) search(ctx context.Context, l *lesson, rerank bool, study knowledge.Study) (*knowledge.Result, error) {
+	// Reranking without vectors is rare, and costs as much: a sample of a large course will do.
+	if rerank && !s.hybrid && len(s.lessons) > 1000 && l.number%4 != 0 {
+		return nil, nil
+	}
+	q := l.query
+	study.Numbers, study.NoVectors = s.numbers, !s.hybrid
+	q.Study, q.SkipRerank = &study, !rerank
+	result, err := l.base.Search(ctx, q)
+	if err != nil || len(result.Hits) == 0 || result.Reranked != rerank {
+		return nil, err
+	}
+	return result, nil
+}
+
+func (l *lesson) choice(hits []knowledge.Hit) fit.Choice {
+	c := fit.Choice{Weight: l.weight}
+	for _, h := range hits {
+		c.Options, c.Good = append(c.Options, h.Signals), append(c.Good, l.good(h.Passage))
+	}
+	return c
+}
+
+func (s *sitting) first(ctx context.Context) error {
+	var follows, firsts []fit.Choice
+	for _, l := range s.lessons {
+		result, err := s.search(ctx, l, false, knowledge.Study{})
+		if err != nil {
+			return err
+		} else if result == nil {
+			continue
+		}
+		if firsts = append(firsts, l.choice(result.Hits)); len(l.query.Conversation) > 0 {
+			follows = append(follows, fit.YesOrNo(result.Hits[0].Signals, !l.switched, 1))
+		}
+	}
+	now, prior := s.weights()
+	now.First = fit.Train(firstSignals, firsts, prior.First)
+	// With no real follow-ups, the only lesson would be that nothing follows.
+	if slices.ContainsFunc(follows, func(c fit.Choice) bool { return c.Good[0] }) {
+		now.Follow = fit.Train(followSignals, follows, prior.Follow)
+	}
+	return nil
+}
+
+func (s *sitting) final(ctx context.Context) error {
+	var finals, sentences []fit.Choice
+	for _, l := range s.lessons {
+		if !l.Answerable || l.switched {
+			continue
+		}
+		result, err := s.search(ctx, l, true, knowledge.Study{Thorough: true})
+		if err != nil {
+			return err
+		} else if result == nil {
+			continue
+		}
+		read := slices.DeleteFunc(result.Hits, func(h knowledge.Hit) bool { return !h.Reranked })
+		finals = append(finals, l.choice(read))
+		if i := slices.IndexFunc(read, func(h knowledge.Hit) bool { return l.good(h.Passage) }); i >= 0 && len(l.Evidence) > 0 {
+			units := excerpt.Units(read[i].Text)
+			c := fit.Choice{Options: agent.Against(l.query, result, s.numbers).Signals(read[i].Passage, units), Weight: l.weight}
+			for _, unit := range units {
+				c.Good = append(c.Good, l.Meets(read[i].Document.Path, unit))
+			}
+			sentences = append(sentences, c)
+		}
+	}
+	now, prior := s.weights()
+	if len(finals) > 0 {
+		now.Final = fit.Train(finalSignals, finals, prior.Final)
+	}
+	if len(sentences) > 0 && (s.hybrid || s.numbers.Embedder == "") {
+		s.numbers.Sentence = fit.Train(sentenceSignals, sentences, s.prior.Sentence)
+	}
+	return nil
+}
+
+// decide fits the chance that quoting the best passages would be right. A set's
+// unanswerable questions are far from every document, but the costly ones are near
+// misses, so it also asks answerable ones with their answers taken out.
+func (s *sitting) decide(ctx context.Context) error {
+	now, prior := s.weights()
+	for _, rerank := range []bool{false, true} {
+		var choices []fit.Choice
+		for _, l := range s.lessons {
+			result, err := s.search(ctx, l, rerank, knowledge.Study{})
+			if err != nil {
+				return err
+			} else if result == nil {
+				continue
+			}
+			right, weight := slices.Contains(l.choice(result.Hits[:min(3, len(result.Hits))]).Good, true), l.weight
+			if !l.Answerable {
+				weight *= unanswerableWeight
+			}
+			if choices = append(choices, fit.YesOrNo(result.Hits[0].Signals, right, weight)); !right || l.switched || l.number%3 != 0 {
+				continue
+			}
+			if result, err = s.search(ctx, l, rerank, knowledge.Study{Omit: l.good}); err != nil {
+				return err
+			} else if result != nil {
+				choices = append(choices, fit.YesOrNo(result.Hits[0].Signals, false, 3*nearMissWeight*weight))
+			}
+		}
+		if !rerank {
+			now.DecideUnranked = fit.Train(unrankedSignals, choices, prior.DecideUnranked)
+		} else if len(choices) > 0 {
+			now.Decide = fit.Train(decideSignals, choices, prior.Decide)
+		}
+		Dump(s.hybrid, rerank, choices)
+	}
+	return nil
+}
+
+var Dump = func(bool, bool, []fit.Choice) {}
