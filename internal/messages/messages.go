@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"regexp"
 	"sync"
 	"unicode"
 
@@ -51,6 +52,8 @@ func (l Lang) Text(key string, args ...any) string {
 	return fmt.Sprintf(format, args...)
 }
 
+var grammar = regexp.MustCompile(`[的吗呢]|怎么|什么|如何|多少`)
+
 // Detect returns the language that s is written in, or "" if it has no letters.
 // Chinese sentences often hold English terms and English ones a Chinese name,
 // so it weighs characters against words.
@@ -67,7 +70,7 @@ func Detect(s string) Lang {
 		inWord = letter
 	}
 	switch {
-	case han > 0 && han >= words:
+	case han > 0 && (han > words || words <= 1 || grammar.MatchString(s)):
 		return Chinese
 	case words > 0:
 		return English

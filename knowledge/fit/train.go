@@ -19,12 +19,8 @@ func YesOrNo(signals Signals, yes bool, weight float64) Choice {
 	return Choice{[]Signals{signals, {}}, []bool{yes, !yes}, weight}
 }
 
-const (
-	// noise is the share of labels taken to be wrong, so that no one of them can pull a weight far.
-	noise = 0.002
-	// restraint is how many lessons it takes to move a weight by 1 from its prior.
-	restraint = 0.3
-)
+// noise is the share of labels taken to be wrong, so that no one of them can pull a weight far.
+const noise = 0.002
 
 // Train returns the weights of the signals in use that make the good options
 // likeliest. They stay near prior unless the choices say otherwise, so a few dozen
@@ -34,7 +30,10 @@ func Train(use []Signal, choices []Choice, prior Signals) Signals {
 	if len(choices) == 0 {
 		return prior
 	}
-	total := 0.0
+	total, restraint := 0.0, 3.0 // about how many lessons it takes to move a weight by 1
+	if prior == (Signals{}) {
+		restraint = 0.3
+	}
 	for _, c := range choices {
 		total += c.Weight
 	}
