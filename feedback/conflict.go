@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// A statement needs this many ideas for another with the same ones to be about the same thing.
-	leastIdeas = 3
+	// A statement's ideas must come to this many bytes for another with the same ones to be about the same thing.
+	leastSubject = 10
 	// What more documents than this each say with their own figure is a form, such as "The fee is…".
 	mostRivals = 4
 	// newConflicts is how many are raised in a day.
@@ -48,7 +48,7 @@ func (l *Loop) statements(ctx context.Context, d *knowledge.Document) (map[strin
 			if units == nil {
 				continue
 			}
-			if g := gist.Of(sentence); len(g.Subject()) >= leastIdeas {
+			if g := gist.Of(sentence); len(strings.Join(g.Subject(), "")) >= leastSubject {
 				key := fmt.Sprint(g.Subject(), g.Places(), units, places, d.Meta.AppliesTo)
 				about[key] = append(about[key], statement{d, strings.Clone(strings.TrimSpace(sentence)), strings.Join(values, " ")})
 			}

@@ -106,8 +106,8 @@ func (l *Loop) gather(ctx context.Context, r Reviewer, it Item) (*Detail, error)
 	if d.Trace != nil {
 		refs = d.Trace.Refs
 	}
-	for _, ref := range refs {
-		if ref.ApprovedID() != 0 {
+	for i, ref := range refs {
+		if ref.ApprovedID() != 0 || slices.Contains(refs[:i], ref) {
 			continue
 		}
 		source, failure := l.document(ctx, ref.Document)

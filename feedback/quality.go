@@ -24,8 +24,6 @@ const (
 	demoteBelow = 0.6
 	// A version with retireHits and a feedback score under retireBelow is proposed for retirement.
 	retireHits, retireBelow = 5, 0.4
-	// leastWeight still lets a passage answer when nothing else comes near it.
-	leastWeight = 0.02
 )
 
 // A Quality is what is known of a passage, or of a whole version of a document.
@@ -49,7 +47,7 @@ func (q Quality) demoted() bool { return q.People >= enoughPeople && q.Score < d
 func (q Quality) weight() float64 {
 	switch {
 	case q.demoted():
-		return max(leastWeight, 0.2*math.Pow(q.Score/demoteBelow, 3))
+		return 0.2 * math.Pow(q.Score/demoteBelow, 1.5)
 	case q.People >= enoughPeople:
 		return 1 // its own record stands, whatever its document's is
 	}

@@ -91,7 +91,8 @@ func (b *Base) weigh(ctx context.Context, q *Query, hits []Hit) error {
 		weights[row.Key] = row.Weight
 	}
 	for i := range hits {
-		hits[i].Bonus += math.Log(cmp.Or(weights[keys[i]], weights[keys[len(hits)+i]], 1))
+		weight := cmp.Or(weights[keys[i]], weights[keys[len(hits)+i]], 1)
+		hits[i].Bonus, hits[i].Demoted = hits[i].Bonus+math.Log(weight), weight < 1
 	}
 	return err
 }

@@ -23,6 +23,8 @@ const (
 type Hit struct {
 	Passage
 	Signals fit.Signals
+	// Demoted says that its readers' votes count against it.
+	Demoted bool
 	// Bonus is what its document's standing and its readers' votes add to both scores.
 	Bonus    float64
 	First    float64 // the score that made it a candidate

@@ -47,7 +47,8 @@ func Pick(q Question, hits []knowledge.Hit, budget int) []Excerpt {
 	}
 	var candidates []candidate
 	for i, share := range fit.Shares(scores)[:min(len(hits), maxSources)] {
-		if i == 0 || share > price*overhead {
+		// A demoted passage is quoted first or not at all, so that votes can tell it from its rival.
+		if i == 0 || share > price*overhead && !hits[i].Demoted {
 			candidates = append(candidates, q.candidate(hits[i].Passage, share))
 		}
 	}

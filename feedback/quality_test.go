@@ -1,0 +1,173 @@
+package feedback_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"deskmate/bot/bottest"
+	"deskmate/feedback"
+	"deskmate/internal/models/modelstest"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+)
+
+const week = 7 * 24 * time.Hour
+
+// quality returns the scores of a document's worst passage.
+func (c *company) quality(path string) feedback.Quality {
+	c.catchUp()
+	d := must(c.Knowledge.Find(c.t.Context(), path, func(*knowledge.Document) bool { return true }))[0]
+	all := must(c.Bot.Feedback().Qualities(c.t.Context(), c.reviewer("fay"), d.ID))
+	return all[slices.IndexFunc(all, func(q feedback.Quality) bool { return q.Passage != "" })]
+}
+
+func (c *company) wantFeedback(path string, want float64) {
+	c.t.Helper()
+	if q := c.quality(path); math.Abs(q.Feedback-want) > 1e-9 {
+		c.t.Errorf("got %+v, want a feedback score of %v", q, want)
+	}
+}
+
+func TestSignalsAreWeighedOverThosePresent(t *testing.T) {
+	c := open(t)
+	answer := c.say("u0", leave).One().Answer
+	c.say("u0", "vote up")
+	c.wantFeedback("leave.md", 1)
+	c.say("u0", "I want to talk to a human")
+	c.wantFeedback("leave.md", 0.3/0.5)
+	if err := c.Bot.Feedback().RecordOutcome(t.Context(), answer, "u1", true); !errors.Is(err, feedback.ErrNotSeen) {
+		t.Errorf("someone else's outcome: %v", err)
+	}
+	must(0, c.Bot.Feedback().RecordOutcome(t.Context(), answer, "u0", true))
+	c.wantFeedback("leave.md", 0.8)
+
+	c.say("u1", hotel)
+	c.say("u1", "What is the hotel limit in Shanghai?")
+	c.say("u2", hotel)
+	c.say("u2", "how much can I spend on a hotel in Beijing")
+	c.say("olga", "stats 1").Says("asked again 2", "tasks done 1 of 1", "helpful 100%")
+}
+
+func TestOnePersonCannotBuryAPolicyButSeveralCan(t *testing.T) {
+	c := open(t, with(map[string]string{"finance/lodging.md": documents["finance/travel.md"], "finance/travel.md": "# Travel\n\nSee elsewhere."}))
+	for range 5 {
+		c.rate("u0", hotel, "down outdated")
+	}
+	c.rate("u1", hotel, "down outdated")
+	if q := c.quality("lodging.md"); q.People != 2 || q.Hits != 6 || c.item(feedback.Demoted)+c.item(feedback.Retire) != 0 {
+		t.Fatalf("two people demoted it: %+v", q)
+	}
+	c.rate("u2", hotel, "down outdated")
+	c.say("fay", fmt.Sprint("show ", c.item(feedback.Retire))).Says("proposed for retirement", "Retire Travel", "judged by 3")
+
+	// The passage's record outlasts an edit elsewhere in its document; the proposal to retire the old version does not.
+	c.SetDoc("finance/lodging.md", documents["finance/travel.md"]+"\n\n## Trains\n\n"+strings.Repeat("Second class only. ", 30))
+	c.maintain(time.Minute)
+	if c.item(feedback.Retire) != 0 {
+		t.Error("the proposal outlived its version")
+	}
+	c.SetDoc("finance/travel.md", "# Travel\n\nThe hotel limit in Beijing is 600 yuan a night.")
+	c.say("u3", hotel).Says("600").Omits("500")
+	c.say("fay", fmt.Sprint("dismiss ", c.item(feedback.Demoted))).Says("closed")
+	if q := c.quality("lodging.md"); q.People != 0 {
+		t.Errorf("a dismissal left %+v", q)
+	}
+}
+
+func TestContradictionsGoToBothOwners(t *testing.T) {
+	c := open(t, with(map[string]string{
+		"hr/faq.md":    "# Questions\n\nIn Beijing, the hotel limit is 450 yuan per night. The hotel limit in Shanghai is 550 yuan a night.",
+		"office/zh.md": "# 须知\n\n上海的住宿标准是每晚 550 元。",
+	}))
+	told := c.maintain(0)
+	c.holds(told["hana"], "450 yuan", "500 yuan")
+	c.holds(told["fay"], "450 yuan", "!Shanghai")
+	c.holds(c.maintain(25 * time.Hour)["fay"], "!differ on a figure")
+	c.SetDoc("hr/faq.md", "# Questions\n\nIn Beijing, the hotel limit is 500 yuan per night.")
+	if c.maintain(25 * time.Hour); c.item(feedback.Conflict) != 0 {
+		t.Error("the item outlived the contradiction")
+	}
+}
+
+func TestGapsAlertOrWaitForTheDigest(t *testing.T) {
+	soon := time.Now().AddDate(0, 0, 20).Format(time.DateOnly)
+	c := open(t, with(map[string]string{"office/parking.md": "---\nowner: u9\nexpires: " + soon + "\n---\n# Parking\n\nBays are on level two."}))
+	c.maintain(0)
+	c.say("u0", "When is the payroll run?")
+	c.say("u1", canoes)
+	c.say("u2", "Could I borrow a canoe")
+	c.say("u3", "How do I borrow canoes?")
+	c.say("u4", "hello")
+	c.say("u5", "Tell me a joke about penguins")
+	c.rate("u6", leave, "up")
+	c.holds(c.catchUp()["olga"], "urgent", "payroll", "!canoe", "!Person0")
+	c.say("u7", "When is the payroll run?")
+	c.holds(c.catchUp()["olga"], "!payroll")
+	c.say("olga", "gaps").Says("subjects: 2", "unanswered ×3").Omits("hello", "joke")
+
+	told := c.maintain(week)
+	c.holds(told["olga"], "helpful 100%", "canoes", "payroll", "Parking", "!joke", "!Person")
+	c.holds(told["hana"], "questions 1", "!canoes", "!Parking")
+	c.holds(told["u9"], "Parking", "!canoes")
+	if again := c.maintain(time.Minute); len(again) != 0 {
+		t.Errorf("sent again: %v", again)
+	}
+	c.say("olga", "dismiss 1")
+	c.say("u8", "When is the payroll run?")
+	c.say("olga", "gaps").Omits("payroll")
+
+	c.pass(100 * 24 * time.Hour)
+	must(0, c.Agent.Purge(t.Context()))
+	c.maintain(0)
+	c.say("olga", "gaps 365").Omits("Can we borrow")
+}
+
+func TestTheWeeklyReviewKeepsToTheModelsCeiling(t *testing.T) {
+	model := modelstest.NewChatServer(t, modelstest.Turn{Text: "```json\n" + `{"relevance": 5, "faithfulness": "5", "completeness": 1, "citations": 1}` + "\n```"})
+	c := open(t, func(o *bottest.Options) {
+		o.Bot.Feedback.Chat, o.Bot.Feedback.ChatCeiling = model.Chat(), access.Internal
+	})
+	c.maintain(0)
+	c.say("u0", leave)
+	c.say("finn", bonus)
+	c.maintain(week)
+	c.holds(fmt.Sprint(model.Requests()), "23 days", "!bonus")
+	c.wantFeedback("leave.md", 0.5)
+
+	shown := c.say("hana", fmt.Sprint("show ", c.item(feedback.SpotCheck))).Says("23 days")
+	c.Press("hana", shown.One(), "Bad")
+	c.wantFeedback("leave.md", 0.25)
+	c.say("hana", "queue").Says("not helpful ×1").Omits("spot check")
+}
+
+// BenchmarkHistory times what ops do, and one vote's work, after 100,000 answers.
+func BenchmarkHistory(b *testing.B) {
+	c := bottest.New(b, bottest.Options{Docs: documents, People: "- {id: olga, email: olga@example.com, roles: [ops]}"})
+	c.Ask("olga", "", leave)
+	c.Ask("olga", "", "stats")
+	now := time.Now().UnixMilli()
+	const numbers = `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000) `
+	for _, statement := range []string{
+		fmt.Sprintf(`INSERT INTO showings SELECT 'a' || i, 'p' || (i %% 3000), 'x', TRUE, '[]', %d - i * 60000, IIF(i %% 10 = 0, 'refused', 'answered'), 'hr', IIF(i %% 10 = 0, i, 0), FALSE FROM n`, now),
+		`INSERT INTO votes SELECT 'a' || i, 'p' || (i % 3000), IIF(i % 4 = 0, -1, 1), '', '', 1 FROM n WHERE i % 7 = 0`,
+		`INSERT INTO citations SELECT key, 'a' || i FROM n, quality WHERE i % 10 = 1`,
+		fmt.Sprintf(`INSERT INTO items (id, kind, state, subject, question, excerpt, refs, department, other, topic, complaints, refusals, opened_at, touched_at)
+			SELECT i, 'question', 'open', 'asked', 'Where do I find the form' || i || ' for the canteen?', '', '[]', 'hr', '', '', i %% 70 = 0, 1, %d, %[1]d FROM n WHERE i %% 10 = 0`, now),
+	} {
+		must(c.DB.Exec(b.Context(), numbers+statement))
+	}
+	for _, lines := range [][]string{{"queue"}, {"gaps"}, {"stats"}, {leave}, {leave, "vote down", "show 1"}} {
+		b.Run(strings.Join(lines, ","), func(b *testing.B) {
+			for b.Loop() {
+				for _, line := range lines {
+					c.Ask("olga", "", line)
+				}
+			}
+		})
+	}
+}
