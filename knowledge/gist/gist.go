@@ -25,7 +25,7 @@ var lexiconFile string
 
 // The sorts of idea, by the first character of their names. lexicon.txt explains all but figure.
 const (
-	filler, asked, period, strict, place, figure = '-', '?', '/', '!', '@', '#'
+	filler, asked, period, strict, place, party, figure = '-', '?', '/', '!', '@', '*', '#'
 )
 
 // longestPhrase is the most words or Chinese characters in a phrase of the lexicon.
@@ -88,6 +88,7 @@ type Gist struct {
 	periods []string
 	rest    []token
 	from    string // what follows "from" or "than", which says which way round things are
+	actor   string // a person who comes before all else, as in "can my manager see"
 }
 
 // Of returns the gist of s.
@@ -135,13 +136,16 @@ func sorted(tokens []token) (g Gist) {
 		if unit, one := strings.CutPrefix(t.idea, fmt.Sprintf("%c%d 1 ", figure, text.Duration)); one && open {
 			t.idea = string(period) + strings.Replace(unit, "night", "day", 1)
 		}
+		if t.idea[0] == party && g.rest == nil {
+			g.actor = t.idea
+		}
 		switch sort := t.idea[0]; {
 		case sort == filler, open && t.idea == "!must":
 		case sort == period:
 			g.periods = append(g.periods, t.idea)
 		case sort == place || sort == figure:
 			g.order = append(g.order, t.idea)
-		case sort == asked || sort == strict || strings.ContainsAny(t.idea, "0123456789+#") || len(t.idea) == 1:
+		case sort == asked || sort == strict || sort == party || strings.ContainsAny(t.idea, "0123456789+#") || len(t.idea) == 1:
 			g.exact = append(g.exact, t.idea)
 		default:
 			g.rest = append(g.rest, t)

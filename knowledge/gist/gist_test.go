@@ -1,7 +1,9 @@
 package gist
 
 import (
+	"context"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,5 +47,16 @@ func TestByWordsAlone(t *testing.T) { check(t, nil, 0.45) }
 
 func TestWithTheRealEmbedder(t *testing.T) {
 	embedder, _ := modelstest.Real(t)
-	check(t, embedder.EmbedQuestions, 0.65)
+	known := map[string][]float32{}
+	check(t, func(ctx context.Context, texts []string) (vectors [][]float32, err error) {
+		fresh := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return known[s] != nil })
+		embedded, err := embedder.EmbedQuestions(ctx, fresh)
+		for i, vector := range embedded {
+			known[fresh[i]] = vector
+		}
+		for _, s := range texts {
+			vectors = append(vectors, known[s])
+		}
+		return vectors, err
+	}, 0.65)
 }

@@ -36,7 +36,7 @@ type Embed func(ctx context.Context, texts []string) ([][]float32, error)
 // Compatible reports whether g and other agree in all that must agree exactly.
 func (g Gist) Compatible(other Gist) bool {
 	reversed := g.from != "" && other.from != "" && g.from != other.from && slices.Contains(other.Subject(), g.from) && slices.Contains(g.Subject(), other.from)
-	return !reversed && slices.Equal(g.exact, other.exact) && slices.Equal(g.order, other.order) &&
+	return !reversed && g.actor == other.actor && slices.Equal(g.exact, other.exact) && slices.Equal(g.order, other.order) &&
 		(g.periods == nil || other.periods == nil || slices.Equal(g.periods, other.periods))
 }
 
