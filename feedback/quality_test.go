@@ -1,11 +1,13 @@
 package feedback_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -125,6 +127,21 @@ func TestGapsAlertOrWaitForTheDigest(t *testing.T) {
 	must(0, c.Agent.Purge(t.Context()))
 	c.maintain(0)
 	c.say("olga", "gaps 365").Omits("Can we borrow")
+}
+
+func TestARunningBotAlertsUnasked(t *testing.T) {
+	c := open(t)
+	ctx, stop := context.WithCancel(t.Context())
+	var tending sync.WaitGroup
+	defer tending.Wait()
+	defer stop()
+	tending.Go(func() { must(0, c.Bot.Tend(ctx)) })
+	c.say("u0", "发票丢了还能报销吗")
+	c.Await("the alert", func() bool {
+		return slices.ContainsFunc(c.Messages(), func(m bottest.Message) bool {
+			return m.To.User != "u0" && strings.Contains(m.Text, "发票丢了") && m.Buttons[0].Action == "show 1"
+		})
+	})
 }
 
 func TestTheWeeklyReviewKeepsToTheModelsCeiling(t *testing.T) {
