@@ -74,7 +74,7 @@ func traceLine(c Call, t *agent.Trace) string {
 			chances = append(chances, fmt.Sprintf("%s (%.2f)", candidate.Passage, candidate.Relevance))
 		}
 	}
-	return c.Lang.Text("feedback.show.trace", t.ID, join(" · ", string(t.Outcome), string(t.Mode), t.Model), t.MS, c.list(chances))
+	return c.Lang.Text("feedback.show.trace", t.ID, join(" · ", string(t.Outcome), t.Mode, t.Model), t.MS, c.list(chances))
 }
 
 // itemButtons returns the likeliest next steps.
@@ -85,7 +85,7 @@ func itemButtons(c Call, d *feedback.Detail) (buttons []Button) {
 	approved := len(d.Offers) > 0 && d.Offers[0].From == feedback.Previous
 	switch {
 	case d.State != feedback.Open && approved:
-		return []Button{c.button("withdraw", d.ID, "")}
+		return []Button{c.button("withdraw", d.ID)}
 	case d.State != feedback.Open:
 		return nil
 	case d.Kind == feedback.SpotCheck:
@@ -101,7 +101,7 @@ func itemButtons(c Call, d *feedback.Detail) (buttons []Button) {
 		}
 	}
 	if d.Question != "" {
-		buttons = append(buttons, c.button("resolve", d.ID, ""))
+		buttons = append(buttons, c.button("resolve", d.ID))
 	}
 	for _, source := range d.Sources {
 		suspect := d.Question == "" || d.Diagnosis.Cause == feedback.Expired || d.Diagnosis.Cause == feedback.RankedLow
@@ -109,7 +109,7 @@ func itemButtons(c Call, d *feedback.Detail) (buttons []Button) {
 			labelled("retire "+source.ID, "retire", oneLine(source.Title, 20))
 		}
 	}
-	return append(buttons, c.button("claim", d.ID, ""), c.button("dismiss", d.ID, ""))
+	return append(buttons, c.button("claim", d.ID), c.button("dismiss", d.ID))
 }
 
 // clause matches the last "| KEY VALUE" of an answer command. Other bars, as in a table, are text.
@@ -199,7 +199,7 @@ func (b *Bot) resolveItem(ctx context.Context, c Call, it feedback.Item) (Result
 		return Result{}, err
 	}
 	result := c.Say("feedback.retried", it.Title(), answer.Text)
-	result.Sources, result.Refs = Sources(answer.Citations, c.Lang), slices.Concat(answer.Refs, it.Refs.V)
+	result.Sources, result.Refs = b.sources(answer.Citations, c.Lang), slices.Concat(answer.Refs, it.Refs.V)
 	result.Buttons = []Button{{Label: c.Lang.Text("feedback.button.confirm"), Action: fmt.Sprint("resolve ", it.ID, " ", answer.ID), Primary: true}}
 	return result, nil
 }

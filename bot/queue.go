@@ -55,7 +55,7 @@ func (b *Bot) Deliver(ctx context.Context, notices []feedback.Notice) (err error
 	for _, n := range notices {
 		reply := Reply{Text: n.Text, Lang: n.Lang}
 		if n.Item != 0 {
-			reply.Buttons = []Button{Call{Lang: n.Lang}.button("show", n.Item, "")}
+			reply.Buttons = []Button{Call{Lang: n.Lang}.button("show", n.Item)}
 		}
 		err = errors.Join(err, b.Notify(ctx, Notice{ID: n.ID, To: n.To, Reply: reply, Refs: n.Refs}))
 	}
@@ -85,11 +85,11 @@ func (b *Bot) Tend(ctx context.Context) error {
 }
 
 // noteHandoff counts a request for a person against the answer before it.
-func (t *turn) noteHandoff(ctx context.Context, a *agent.Answer, asker, place string) error {
+func (b *Bot) noteHandoff(ctx context.Context, a *agent.Answer, asker, place string) error {
 	if a.Route != agent.ToHuman {
 		return nil
 	}
-	return t.feedback.AskedForHuman(ctx, asker, place)
+	return b.feedback.AskedForHuman(ctx, asker, place)
 }
 
 // noteOutcome records what came of a confirmed action.
@@ -102,8 +102,8 @@ func (b *Bot) noteOutcome(ctx context.Context, answer, asker, state string) {
 	}
 }
 
-func (c Call) button(verb string, item int, rest string) Button {
-	return Button{Label: c.Lang.Text("feedback.button."+verb, item), Action: join(" ", verb, strconv.Itoa(item), rest)}
+func (c Call) button(verb string, item int) Button {
+	return Button{Label: c.Lang.Text("feedback.button."+verb, item), Action: verb + " " + strconv.Itoa(item)}
 }
 
 // An itemCommand's Call.Args is what follows the item's number.
@@ -178,7 +178,7 @@ func (b *Bot) queue(ctx context.Context, c Call) (Result, error) {
 	for i, it := range items[:min(len(items), listed)] {
 		result.Text, result.Refs = result.Text+"\n"+it.Line(c.Lang, b.now()), append(result.Refs, it.Refs.V...)
 		if i < opened {
-			result.Buttons = append(result.Buttons, c.button("show", it.ID, ""))
+			result.Buttons = append(result.Buttons, c.button("show", it.ID))
 		}
 	}
 	if len(items) > listed {
@@ -210,7 +210,7 @@ func (b *Bot) gaps(ctx context.Context, c Call) (Result, error) {
 		line, refs := g.Line(c.Lang)
 		result.Text, result.Refs = result.Text+"\n"+line, append(result.Refs, refs...)
 		if i < opened {
-			result.Buttons = append(result.Buttons, c.button("show", g.Items[0].ID, ""))
+			result.Buttons = append(result.Buttons, c.button("show", g.Items[0].ID))
 		}
 	}
 	return result, err

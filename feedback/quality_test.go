@@ -28,9 +28,9 @@ func (c *company) quality(path string) feedback.Quality {
 	return all[slices.IndexFunc(all, func(q feedback.Quality) bool { return q.Passage != "" })]
 }
 
-func (c *company) wantFeedback(path string, want float64) {
+func (c *company) wantFeedback(want float64) {
 	c.t.Helper()
-	if q := c.quality(path); math.Abs(q.Feedback-want) > 1e-9 {
+	if q := c.quality("leave.md"); math.Abs(q.Feedback-want) > 1e-9 {
 		c.t.Errorf("got %+v, want a feedback score of %v", q, want)
 	}
 }
@@ -39,14 +39,14 @@ func TestSignalsAreWeighedOverThosePresent(t *testing.T) {
 	c := open(t)
 	answer := c.say("u0", leave).One().Answer
 	c.say("u0", "vote up")
-	c.wantFeedback("leave.md", 1)
+	c.wantFeedback(1)
 	c.say("u0", "I want to talk to a human")
-	c.wantFeedback("leave.md", 0.3/0.5)
+	c.wantFeedback(0.3/0.5)
 	if err := c.Bot.Feedback().RecordOutcome(t.Context(), answer, "u1", true); !errors.Is(err, feedback.ErrNotSeen) {
 		t.Errorf("someone else's outcome: %v", err)
 	}
 	must(0, c.Bot.Feedback().RecordOutcome(t.Context(), answer, "u0", true))
-	c.wantFeedback("leave.md", 0.8)
+	c.wantFeedback(0.8)
 
 	c.say("u1", hotel)
 	c.say("u1", "What is the hotel limit in Shanghai?")
@@ -154,11 +154,11 @@ func TestTheWeeklyReviewKeepsToTheModelsCeiling(t *testing.T) {
 	c.say("finn", bonus)
 	c.maintain(week)
 	c.holds(fmt.Sprint(model.Requests()), "23 days", "!bonus")
-	c.wantFeedback("leave.md", 0.5)
+	c.wantFeedback(0.5)
 
 	shown := c.say("hana", fmt.Sprint("show ", c.item(feedback.SpotCheck))).Says("23 days")
 	c.Press("hana", shown.One(), "Bad")
-	c.wantFeedback("leave.md", 0.25)
+	c.wantFeedback(0.25)
 	c.say("hana", "queue").Says("not helpful ×1").Omits("spot check")
 }
 
