@@ -10,11 +10,14 @@ import (
 	"deskmate/feedback"
 	"deskmate/internal/messages"
 	"deskmate/internal/text"
+	"deskmate/knowledge"
 )
 
 const (
 	// hurryAfter is how long a question may wait before speed matters more than polish.
 	hurryAfter = 30 * time.Second
+	// crowd is how many questions may wait for each worker before the same holds for all of them.
+	crowd = 4
 	// historyLength is how many earlier messages of a thread are read.
 	historyLength = 20
 )
@@ -25,7 +28,7 @@ func (t *turn) question(r room) agent.Question {
 	q := agent.Question{
 		ID: t.id, Text: e.Text, Asker: r.asker.Person, Audience: r.Audience, Private: e.Direct || e.Private,
 		Channel: l.place(e.Channel), Conversation: conversation(l, e.Target),
-		Hurried: t.attempts == 1 && t.now().Sub(t.received) > hurryAfter,
+		Hurried: t.crowded.Load() || t.attempts == 1 && t.now().Sub(t.received) > hurryAfter,
 	}
 	historian, reads := l.adapter.(Historian)
 	reads = reads && !e.Private && e.Thread != "" && string(e.Thread) != string(e.Message)
@@ -131,20 +134,14 @@ func (t *turn) answerPrivately(ctx context.Context) ([]*letter, error) {
 	return []*letter{l}, nil
 }
 
-// letterOf lays an answer out, opens it to votes, and queues any notices that came with it.
+// letterOf lays an answer out, and publishes it.
 func (t *turn) letterOf(ctx context.Context, a *agent.Answer, r room, private bool) (*letter, error) {
-	l := &letter{Reply: Reply{Text: a.Text, Footer: a.Footer, Lang: a.Lang, Sources: Sources(a.Citations, a.Lang)}, Refs: a.Refs}
+	l := &letter{Reply: Reply{Text: a.Text, Footer: a.Footer, Lang: a.Lang, Sources: t.sources(a.Citations, a.Lang)}, Refs: a.Refs}
 	for _, c := range a.Citations {
 		l.Passages = append(l.Passages, c.ID())
 	}
 	if r.unsure {
 		l.Reply.Footer = join("\n", a.Lang.Text("bot.unsure_audience"), l.Reply.Footer)
-	}
-	for _, n := range a.Notices {
-		notice := Notice{ID: a.ID, To: n.To.ID, Reply: Reply{Text: n.Text, Lang: messages.Detect(n.Text)}, Refs: n.Refs}
-		if err := t.Notify(ctx, notice); err != nil {
-			return nil, err
-		}
 	}
 	if a.Outcome == agent.Proposed {
 		l.Reply.Buttons = []Button{
@@ -156,11 +153,26 @@ func (t *turn) letterOf(ctx context.Context, a *agent.Answer, r room, private bo
 	if private && !t.Event.Private {
 		place = directPlace(t.job.link.Platform)
 	}
-	if a.Outcome != agent.Answered && !a.Outcome.Refused() {
-		return l, t.noteHandoff(ctx, a, r.asker.ID, place)
+	if votable(a.Outcome) {
+		l.Reply.Answer = a.ID
 	}
-	l.Reply.Answer = a.ID
-	return l, t.feedback.Show(ctx, feedback.Showing{Answer: a.ID, Asker: r.asker.ID, Place: place, Private: private, Refs: a.Refs, At: t.now()})
+	return l, t.publish(ctx, a, r.asker.ID, place, private)
+}
+
+func votable(o agent.Outcome) bool { return o == agent.Answered || o.Refused() }
+
+// publish opens an answer to votes, and queues any notices that came with it.
+func (b *Bot) publish(ctx context.Context, a *agent.Answer, asker, place string, private bool) error {
+	for _, n := range a.Notices {
+		notice := Notice{ID: a.ID, To: n.To.ID, Reply: Reply{Text: n.Text, Lang: messages.Detect(n.Text)}, Refs: n.Refs}
+		if err := b.Notify(ctx, notice); err != nil {
+			return err
+		}
+	}
+	if !votable(a.Outcome) {
+		return b.noteHandoff(ctx, a, asker, place)
+	}
+	return b.feedback.Show(ctx, feedback.Showing{Answer: a.ID, Asker: asker, Place: place, Private: private, Refs: a.Refs, At: b.now()})
 }
 
 // withButtons adds to an answer the buttons that its platform has room and need for.
@@ -178,15 +190,24 @@ func (b *Bot) withButtons(to *link, l *letter) Reply {
 var unsafeInURL = strings.NewReplacer(" ", "%20", `"`, "%22", "'", "%27", "(", "%28", ")", "%29", "[", "%5B", "]", "%5D",
 	"<", "%3C", ">", "%3E", "|", "%7C", "`", "%60", `\`, "%5C")
 
-// Sources numbers citations from 1. A document with no web address shows its path instead.
-func Sources(citations []agent.Citation, lang messages.Lang) []Source {
+// address returns where a passage can be opened: its document's own address, or else its source page; or "".
+func (b *Bot) address(p knowledge.Passage) string {
+	if u, err := url.Parse(p.Document.URL); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+		u.User = nil
+		return unsafeInURL.Replace(u.String())
+	}
+	if b.url == "" {
+		return ""
+	}
+	return b.url + "/source/" + p.ID() + "#passage"
+}
+
+// sources numbers citations from 1. A document with no address shows its path instead.
+func (b *Bot) sources(citations []agent.Citation, lang messages.Lang) []Source {
 	var sources []Source
 	for i, c := range citations {
 		s := Source{N: i + 1, Title: oneLine(c.Document.Title, 120), Detail: oneLine(c.Detail(lang), 200)}
-		if u, err := url.Parse(c.Document.URL); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
-			u.User = nil
-			s.URL = unsafeInURL.Replace(u.String())
-		} else {
+		if s.URL = b.address(c.Passage); s.URL == "" {
 			s.Detail = join(" · ", s.Detail, oneLine(c.Document.Path, 200))
 		}
 		sources = append(sources, s)

@@ -13,7 +13,8 @@
 // Adapters differ only in their Limits and in the optional interfaces that they
 // implement. Splitting, retrying and every fallback live here, once.
 //
-// The package stores the inbox, channel scopes, the audit log and adapters' notes.
+// The package stores the inbox, channel scopes, the audit log, adapters' notes, and
+// the credentials of callers who come by HTTP (credential.go, desk.go).
 package bot
 
 import (
@@ -29,6 +30,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 
 	"deskmate/agent"
@@ -86,6 +88,9 @@ type Options struct {
 	Adapters  []Adapter
 	// Feedback holds the feedback loop's settings and chat model. The rest of it is filled in.
 	Feedback feedback.Options
+	// URL is where people reach the console, with no final slash. If it is set, the bot
+	// sends sign-in links, and cites a document that has no address by its source page.
+	URL string
 	// Commands are added to the built-in ones. One with a built-in's name is tried after it.
 	Commands []Command
 	// Lease is how long a dead process keeps its jobs; 15s. The pauses between
@@ -107,6 +112,8 @@ type Bot struct {
 	log       *slog.Logger
 	now       func() time.Time
 	lease     time.Duration
+	url       string
+	seats     *semaphore.Weighted
 
 	links    []*link
 	webhooks map[string]http.Handler
@@ -116,6 +123,7 @@ type Bot struct {
 	ended    *prometheus.CounterVec
 	woken    chan struct{}
 	running  atomic.Bool
+	crowded  atomic.Bool // many questions are waiting for a worker
 }
 
 // New returns a bot, and connects each platform's directory to People. Nothing is answered until Run.
@@ -128,7 +136,7 @@ func New(o Options) (*Bot, error) {
 	b := &Bot{
 		cfg: o.Config, db: o.DB, people: o.People, knowledge: o.Knowledge, agent: o.Agent,
 		log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)), now: o.Now, lease: cmp.Or(o.Lease, 15*time.Second),
-		webhooks: map[string]http.Handler{}, woken: make(chan struct{}, 1),
+		webhooks: map[string]http.Handler{}, woken: make(chan struct{}, 1), url: o.URL, seats: semaphore.NewWeighted(int64(o.Workers)),
 	}
 	if b.now == nil {
 		b.now = time.Now

@@ -61,6 +61,9 @@ type Call struct {
 	Explicit bool
 	// Args is what follows the command's name.
 	Args string
+
+	// refresh, if set, looks Person up again.
+	refresh func(context.Context) (access.Person, error)
 }
 
 // A Result is what a command has to say, to its caller alone unless Shared.
@@ -94,6 +97,7 @@ func (b *Bot) builtins() []Command {
 		{Name: "source", Aliases: []string{"sources", "原文", "来源"}, Run: b.source},
 		{Name: "vote", Aliases: []string{"评价"}, FreeText: true, Run: b.vote},
 		{Name: "whoami", Aliases: []string{"我是谁"}, Run: b.whoami},
+		{Name: "login", Aliases: []string{"console", "登录", "控制台"}, Hidden: b.url == "", Run: b.login},
 		{Name: "memory", Aliases: []string{"记忆"}, Run: b.memory},
 		{Name: "forget", Aliases: []string{"忘记", "清除记忆"}, Run: b.forget},
 		{Name: "confirm", Aliases: []string{"确认"}, Hidden: true, Run: b.settle(true)},

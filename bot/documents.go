@@ -42,9 +42,7 @@ func (b *Bot) withDocument(ctx context.Context, c Call, name string, exact bool,
 	if name == "" {
 		return Result{}, ErrNotCommand
 	}
-	found, err := b.knowledge.Find(ctx, name, func(d *knowledge.Document) bool {
-		return d.GovernedBy(c.Person) && c.Audience.Ceiling.Permits(d.Rule.Level())
-	})
+	found, err := b.knowledge.Find(ctx, name, c.governs)
 	switch {
 	case err != nil:
 		return Result{}, err

@@ -23,13 +23,13 @@ import (
 // The commands here are for everyone, and show only what their caller may read.
 
 // cite returns passages as numbered paragraphs, each shown by show, with their sources.
-func cite(c Call, passages []knowledge.Passage, show func(string) string) (result Result) {
+func (b *Bot) cite(c Call, passages []knowledge.Passage, show func(string) string) (result Result) {
 	var citations []agent.Citation
 	for i, p := range passages {
 		result.Text = join("\n\n", result.Text, fmt.Sprintf("[%d] %s", i+1, show(verify.Mask(p.Text))))
 		citations, result.Refs = append(citations, agent.Citation{Passage: p}), append(result.Refs, p.Document.Ref())
 	}
-	result.Sources = Sources(citations, c.Lang)
+	result.Sources = b.sources(citations, c.Lang)
 	return result
 }
 
@@ -38,7 +38,7 @@ func (b *Bot) search(ctx context.Context, c Call) (Result, error) {
 	if c.Args == "" || utf8.RuneCountInString(c.Args) > agent.MaxQuestion {
 		return Result{}, ErrNotCommand
 	}
-	found, err := b.knowledge.Search(ctx, knowledge.Query{Audience: c.Audience, Text: c.Args})
+	found, err := b.knowledge.Search(ctx, knowledge.Query{Audience: c.Audience, Text: c.Args, Typos: true})
 	if err != nil {
 		return Result{}, err
 	}
@@ -53,7 +53,7 @@ func (b *Bot) search(ctx context.Context, c Call) (Result, error) {
 	} else if len(best) == 0 {
 		return c.Say("command.search.none"), nil
 	}
-	result := cite(c, best, func(s string) string { return oneLine(s, 140) })
+	result := b.cite(c, best, func(s string) string { return oneLine(s, 140) })
 	for i, p := range best {
 		result.Buttons = append(result.Buttons, Button{Label: c.Lang.Text("command.search.read", i+1), Action: "source " + p.ID()})
 	}
@@ -81,7 +81,7 @@ func (b *Bot) source(ctx context.Context, c Call) (Result, error) {
 	if len(passages) == 0 {
 		return c.Say("command.source.none"), err
 	}
-	return cite(c, passages, strings.TrimSpace), err
+	return b.cite(c, passages, strings.TrimSpace), err
 }
 
 func (b *Bot) lastCited(ctx context.Context, c Call) (ids []string, err error) {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
+	"deskmate/internal/database"
 	"deskmate/internal/messages"
 	"deskmate/knowledge/access"
 )
@@ -68,7 +68,8 @@ func (b *Bot) process(ctx context.Context, j *job) error {
 	})
 }
 
-// compose calls write. Whatever goes wrong there, the asker gets a notice with the trace id.
+// compose calls write. If the catalogue is down, the job is tried again later.
+// Whatever else goes wrong there, the asker gets a notice with the trace id.
 func (t *turn) compose(ctx context.Context, write func(context.Context) ([]*letter, error)) (letters []*letter, err error) {
 	err = guarded(func() (err error) {
 		if t.attempts > mostAttempts {
@@ -77,7 +78,7 @@ func (t *turn) compose(ctx context.Context, write func(context.Context) ([]*lett
 		letters, err = write(ctx)
 		return err
 	})
-	if err == nil || ctx.Err() != nil || errors.Is(err, errLost) {
+	if err == nil || ctx.Err() != nil || errors.Is(err, errLost) || database.Down(err) {
 		return letters, err
 	}
 	t.log.Error("cannot answer", "trace", t.id, "error", err)
@@ -112,7 +113,7 @@ func (t *turn) respond(ctx context.Context) ([]*letter, error) {
 	switch {
 	case asker.Standing == access.Deactivated:
 		return t.notice("bot.not_served"), nil
-	case len(t.cfg.Pilot) > 0 && !asker.Ops && !slices.ContainsFunc(t.cfg.Pilot, asker.Matches):
+	case !t.inPilot(asker.Person):
 		return t.notice("bot.pilot"), nil
 	case e.Kind == NonText:
 		return t.notice("bot.text_only"), nil

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 
-	"deskmate/agent"
 	"deskmate/feedback"
 	"deskmate/internal/messages"
 	"deskmate/knowledge/access"
@@ -103,11 +102,10 @@ func (b *Bot) settle(yes bool) func(context.Context, Call) (Result, error) {
 		if !answerID.MatchString(c.Args) {
 			return Result{}, ErrNotCommand
 		}
-		outcome, err := b.agent.Confirm(ctx, c.Args, c.Person, yes)
-		if errors.Is(err, agent.ErrNotYours) {
+		outcome, err := b.Confirm(ctx, c, c.Args, yes)
+		if errors.Is(err, ErrNotFound) {
 			return c.Say("command.not_yours"), nil
 		}
-		b.noteOutcome(ctx, c.Args, c.Person.ID, outcome.State)
 		return Result{Reply: Reply{Text: outcome.Text, Lang: outcome.Lang}}, err
 	}
 }

@@ -63,6 +63,12 @@ type Document struct {
 	Unclear []string
 	// Lapsed is set once its source has been out of reach for too long to trust its Rule.
 	Lapsed bool
+	// Narrowed is the part of its Rule that was stated by Set.
+	Narrowed access.Rule
+	// Unreached is set from the first sync that could not see it.
+	Unreached bool
+	// Warning says what part of its file could not be read.
+	Warning string
 }
 
 // Ref names the version chosen for today.
@@ -150,6 +156,7 @@ func (b *Base) document(e *entry, day meta.Day) *Document {
 		Lapsed:  e.UnseenSince != 0 && b.options.Now().Sub(time.UnixMilli(e.UnseenSince)) > b.options.Lapse,
 	}
 	d.Department = cmp.Or(c.Owner, d.Meta.Owner)
+	d.Narrowed, d.Unreached, d.Warning = e.Override.V.Rule, e.UnseenSince != 0, e.Front.V.Warning
 	superseded := false
 	for i := range e.rivals {
 		switch rival := &e.rivals[i]; relate(&e.record, rival, day) {

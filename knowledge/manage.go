@@ -3,7 +3,6 @@ package knowledge
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -161,13 +160,5 @@ func (b *Base) Rollback(ctx context.Context, id string, version int) (int, error
 // files, and survives syncs. An empty value withdraws what was set. Readers and
 // clearance can only narrow what the other places state.
 func (b *Base) Set(ctx context.Context, id, key, value string) error {
-	return b.change(ctx, id, func(r *record) (err error) {
-		if r.Override.V, err = r.Override.V.With(key, value); err != nil {
-			return err
-		}
-		if m := r.meta(); m.Expires != "" && m.Expires < m.Effective {
-			return errors.New("it would expire before it is effective")
-		}
-		return nil
-	})
+	return b.change(ctx, id, func(r *record) error { return r.set(Setting{key, value}) })
 }

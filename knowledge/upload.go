@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"strings"
 	"time"
 
 	"deskmate/knowledge/parse"
@@ -32,14 +30,14 @@ func (b *Base) uploads(ctx context.Context, collection string) ([]source.Item, e
 // Upload keeps a file in the catalogue as a document of that collection, under
 // uploads/. A file of the same name becomes its next version. A file that cannot be
 // read, or whose front matter cannot be understood, is refused and changes nothing.
-func (b *Base) Upload(ctx context.Context, collection, name string, data []byte, sender string) (*Document, error) {
+func (b *Base) Upload(ctx context.Context, collection, name string, data []byte, sender string, stated ...Setting) (*Document, error) {
 	c, ok := b.Collection(collection)
 	if !ok {
 		return nil, fmt.Errorf("no collection is named %q", collection)
 	}
-	name = "uploads" + path.Join("/", strings.ReplaceAll(name, `\`, "/"))
+	name = uploadPath(name)
 	if problem := readFront(name, data).Problem; problem != "" {
-		return nil, errors.New(problem)
+		return nil, misstatement{errors.New(problem)}
 	}
 	if _, err := parse.File(ctx, name, data); err != nil {
 		return nil, err
@@ -49,6 +47,9 @@ func (b *Base) Upload(ctx context.Context, collection, name string, data []byte,
 		return nil, err
 	}
 	defer unlock()
+	if err := b.stateAhead(ctx, collection, name, stated); err != nil {
+		return nil, err
+	}
 	item := source.Item{Path: name, Stamp: digest(string(data)), Modified: b.options.Now(), Open: func(context.Context) ([]byte, error) { return data, nil }}
 	if _, err := b.db.Exec(ctx, `INSERT INTO uploads VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (collection, path) DO UPDATE SET sender = $3, sent = $4, digest = $5, content = $6`,

@@ -70,11 +70,7 @@ func (f Folder) walk(ctx context.Context, dir string, above *scope, items *[]sou
 	if err != nil || ctx.Err() != nil {
 		return errors.Join(err, ctx.Err())
 	}
-	for _, entry := range entries {
-		if accessFile.MatchString(entry.Name()) {
-			above = f.readScope(dir, entry.Name(), above)
-		}
-	}
+	above = f.scopeOf(dir, entries, above)
 	var errs []error
 	for _, entry := range entries {
 		name := dir + entry.Name()

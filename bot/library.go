@@ -1,0 +1,234 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"deskmate/agent"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/meta"
+	"deskmate/knowledge/people"
+	"deskmate/knowledge/source"
+)
+
+// A Reading is a passage among its neighbours.
+type Reading struct {
+	Document *knowledge.Document
+	Passages []Excerpt
+	At       int // the place in Passages of the one that was asked for
+	// Previous and Next are the ids of the passages just outside Passages, if there are any.
+	Previous, Next string
+}
+
+// Read returns the passage with that id, and up to around others on each side.
+func (b *Bot) Read(ctx context.Context, c Call, id string, around int) (*Reading, error) {
+	passages, at, err := b.knowledge.Around(ctx, c.Audience, id, around+1)
+	if err != nil {
+		return nil, unseen(err)
+	}
+	r := &Reading{Document: passages[at].Document}
+	for i, p := range passages {
+		switch {
+		case i < at-around:
+			r.Previous = p.ID()
+		case i > at+around:
+			r.Next = p.ID()
+		default:
+			r.At, r.Passages = min(at, around), append(r.Passages, b.excerpt(c, agent.Citation{Passage: p}))
+		}
+	}
+	return r, nil
+}
+
+// A Passage is an excerpt with the ids of its neighbours, for reading on.
+type Passage struct {
+	Excerpt
+	Previous string `json:"previous,omitempty"`
+	Next     string `json:"next,omitempty"`
+}
+
+// Passage returns the passage with that id.
+func (b *Bot) Passage(ctx context.Context, c Call, id string) (*Passage, error) {
+	r, err := b.Read(ctx, c, id, 0)
+	if err != nil {
+		return nil, err
+	}
+	return &Passage{r.Passages[0], r.Previous, r.Next}, nil
+}
+
+// Original returns the file that holds a passage. If the passage may be read but
+// its file is no longer that version, the error is knowledge.ErrNoOriginal.
+func (b *Bot) Original(ctx context.Context, c Call, passage string) (name string, data []byte, err error) {
+	name, data, err = b.knowledge.Original(ctx, c.Audience, passage)
+	return name, data, unseen(err)
+}
+
+// A Listing is a document as the caller may know it.
+type Listing struct {
+	ID         string          `json:"id"`
+	Collection string          `json:"collection"`
+	Path       string          `json:"path"`
+	Title      string          `json:"title"`
+	State      knowledge.State `json:"state"`
+	Number     int             `json:"stored_version"`
+	Readers    string          `json:"readers"`
+	// Problem says why it, or a part of it, cannot answer. Only those who govern it are told.
+	Problem string `json:"problem,omitempty"`
+
+	Meta     meta.Meta        `json:"-"`
+	Level    access.Clearance `json:"-"`
+	Narrowed access.Rule      `json:"-"`
+	Governed bool             `json:"-"`
+	// Expiring is set from its last month in force on.
+	Expiring bool `json:"-"`
+	// Start is the id of its first passage, if the caller may open that.
+	Start string `json:"-"`
+}
+
+func (c Call) governs(d *knowledge.Document) bool {
+	return d.GovernedBy(c.Person) && c.Audience.Ceiling.Permits(d.Rule.Level())
+}
+
+func (c Call) opens(d *knowledge.Document) bool {
+	return d.ReadBy(c.Audience) && (d.State == knowledge.InForce || d.State == knowledge.Superseded)
+}
+
+// listing gives a document that the caller may not read by its path alone.
+func (b *Bot) listing(c Call, d *knowledge.Document) Listing {
+	l := Listing{ID: d.ID, Collection: d.Collection, Path: d.Path, Title: d.Path, State: d.State, Number: d.Number,
+		Readers: d.Rule.String(), Level: d.Rule.Level(), Governed: c.governs(d)}
+	if d.ReadBy(c.Audience) {
+		l.Title, l.Meta = d.Title, d.Meta
+		soon := meta.Day(c.At.In(b.Location()).AddDate(0, 1, 0).Format(time.DateOnly))
+		l.Expiring = d.State == knowledge.Expired || d.State == knowledge.InForce && d.Meta.Expires != "" && d.Meta.Expires <= soon
+	}
+	if c.opens(d) {
+		l.Start = knowledge.Passage{Document: d}.ID()
+	}
+	if l.Governed {
+		if l.Narrowed, l.Problem = d.Narrowed, cmp.Or(d.Reason, d.Warning); d.Unreached {
+			l.Problem = join(" ", c.Lang.Text("web.documents.unreached"), l.Problem)
+		}
+	}
+	return l
+}
+
+// urgency is 2 for a document with a problem, 1 for one that has expired or soon will, and else 0.
+func (l Listing) urgency() int {
+	switch {
+	case l.Problem != "":
+		return 2
+	case l.Expiring:
+		return 1
+	}
+	return 0
+}
+
+// A Shelf is the documents that a caller may open or governs, the most urgent first.
+type Shelf struct {
+	Documents []Listing
+	// Unsynced names the caller's collections that have never been read to their end.
+	Unsynced []string
+}
+
+// Shelf returns the caller's documents whose path or title holds words.
+func (b *Bot) Shelf(ctx context.Context, c Call, words string) (s Shelf, err error) {
+	documents, err := b.knowledge.Documents(ctx, func(d *knowledge.Document) bool { return c.opens(d) || c.governs(d) })
+	if err != nil {
+		return s, err
+	}
+	words = access.Fold(words)
+	for _, d := range documents {
+		if l := b.listing(c, d); words == "" || strings.Contains(access.Fold(l.Collection+"/"+l.Path+"\n"+l.Title), words) {
+			s.Documents = append(s.Documents, l)
+		}
+	}
+	slices.SortStableFunc(s.Documents, func(a, b Listing) int { return b.urgency() - a.urgency() })
+	for _, collection := range b.visible(c) {
+		if collection.Source == nil || !c.Person.Ops && !people.Governs(c.Person, collection.Owner) {
+			continue
+		}
+		if synced, err := b.knowledge.Synced(ctx, collection.Name); err != nil {
+			return s, err
+		} else if !synced {
+			s.Unsynced = append(s.Unsynced, collection.Name)
+		}
+	}
+	return s, nil
+}
+
+// Document returns the document with that id, or that holds the passage with that id.
+func (b *Bot) Document(ctx context.Context, c Call, id string) (Listing, error) {
+	d, err := b.knowledge.Lookup(ctx, id)
+	if err != nil || !c.opens(d) && !c.governs(d) {
+		return Listing{}, cmp.Or(unseen(err), ErrNotFound)
+	}
+	return b.listing(c, d), nil
+}
+
+// sent returns the upload of that name, or nil, if the caller may change it.
+func (b *Bot) sent(ctx context.Context, c Call, collection, name string) (*knowledge.Document, error) {
+	if !slices.Contains(namesOf(b.governed(c)), collection) {
+		return nil, ErrForbidden
+	}
+	d, err := b.knowledge.Lookup(ctx, knowledge.UploadID(collection, name))
+	switch {
+	case errors.Is(err, knowledge.ErrNotFound):
+		return nil, nil
+	case err == nil && !c.governs(d):
+		return nil, ErrForbidden
+	}
+	return d, err
+}
+
+// PutDocument stores a file in a collection that the caller governs, with metadata that
+// holds from its first moment. A retired document stays so unless restore is set.
+func (b *Bot) PutDocument(ctx context.Context, c Call, collection, name string, content io.Reader, stated []knowledge.Setting, restore bool) (Listing, error) {
+	if _, err := b.sent(ctx, c, collection, name); err != nil {
+		return Listing{}, err
+	}
+	data, err := io.ReadAll(io.LimitReader(content, source.MaxBytes+1))
+	if len(data) > source.MaxBytes {
+		err = errTooLarge
+	}
+	if err != nil {
+		return Listing{}, Invalid("the file cannot be taken: " + err.Error())
+	}
+	d, err := b.knowledge.Upload(ctx, collection, name, data, c.Person.ID, stated...)
+	if knowledge.Refused(err) {
+		return Listing{}, Invalid(err.Error())
+	} else if err != nil {
+		return Listing{}, err
+	}
+	if restore {
+		err = b.knowledge.Restore(ctx, d.ID)
+	}
+	return b.audited(ctx, c, d, "index", err)
+}
+
+// RetireDocument stops a document that was put from answering.
+func (b *Bot) RetireDocument(ctx context.Context, c Call, collection, name string) (Listing, error) {
+	d, err := b.sent(ctx, c, collection, name)
+	if d == nil {
+		return Listing{}, cmp.Or(err, ErrNotFound)
+	}
+	return b.audited(ctx, c, d, "retire", b.knowledge.Retire(ctx, d.ID))
+}
+
+// audited records an act on d unless it failed, and returns d as it then stands.
+func (b *Bot) audited(ctx context.Context, c Call, d *knowledge.Document, act string, failure error) (Listing, error) {
+	if failure != nil {
+		return Listing{}, failure
+	}
+	now, err := b.knowledge.Lookup(ctx, d.ID)
+	if err != nil {
+		return Listing{}, err
+	}
+	return b.listing(c, now), b.Audit(ctx, c, act+" "+d.ID, d.Department)
+}
