@@ -1,5 +1,5 @@
-// Package wire holds what the Feishu and WeCom adapters do alike: keep a socket
-// up, bound and date a webhook, and keep notes that outlive the process.
+// Package wire holds what several adapters do alike: keep a socket up, bound and date
+// a webhook, keep notes that outlive the process, and serve a caller who waits.
 package wire
 
 import (

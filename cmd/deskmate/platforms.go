@@ -18,16 +18,17 @@ import (
 
 // platformSettings is the part of the configuration that the server and the bot read.
 type platformSettings struct {
-	Listen   string          `yaml:"listen"`
-	Bot      bot.Config      `yaml:"bot"`
-	Feedback feedback.Config `yaml:"feedback"`
-	Slack    *slack.Config   `yaml:"slack"`
-	Feishu   *feishu.Config  `yaml:"feishu"`
-	WeCom    *wecom.Config   `yaml:"wecom"`
+	Listen    string          `yaml:"listen"`
+	PublicURL origin          `yaml:"public_url"`
+	Bot       bot.Config      `yaml:"bot"`
+	Feedback  feedback.Config `yaml:"feedback"`
+	Slack     *slack.Config   `yaml:"slack"`
+	Feishu    *feishu.Config  `yaml:"feishu"`
+	WeCom     *wecom.Config   `yaml:"wecom"`
 }
 
 // platforms are the names that a ceiling may be set for.
-var platforms = []string{"slack", "feishu", "wecom", "terminal"}
+var platforms = []string{"slack", "feishu", "wecom", "terminal", bot.Console, bot.API, bot.MCP}
 
 func (p platformSettings) validate() error {
 	errs := []error{p.Bot.Validate()}
@@ -73,7 +74,7 @@ func (p platformSettings) adapters(log *slog.Logger) (adapters []bot.Adapter, er
 func (a *app) newBot(adapters ...bot.Adapter) (*bot.Bot, error) {
 	return bot.New(bot.Options{
 		Config: a.settings.Bot, DB: a.db, People: a.people, Knowledge: a.knowledge, Agent: a.agent,
-		Adapters: adapters, Metrics: a.metrics, Logger: a.log,
+		Adapters: adapters, URL: string(a.settings.PublicURL), Metrics: a.metrics, Logger: a.log,
 		Feedback: feedback.Options{Config: a.settings.Feedback, Chat: a.models.chat, ChatCeiling: a.settings.Models.Chat.ceiling()},
 	})
 }

@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -51,17 +50,22 @@ type Runtime struct {
 	encoders     []*encoder
 }
 
+// DefaultDir returns where models are kept unless Options says; "" if the user has no cache folder.
+func DefaultDir() string {
+	cache, err := os.UserCacheDir()
+	if dir := os.Getenv("DESKMATE_MODELS"); dir != "" || err != nil {
+		return dir
+	}
+	return filepath.Join(cache, "deskmate", "models")
+}
+
 // Open loads ONNX Runtime. It uses no network.
 func Open(ctx context.Context, opts Options) (*Runtime, error) {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
 	opts.Client = cmp.Or(opts.Client, hubClient())
 	opts.Hub = cmp.Or(opts.Hub, os.Getenv("HF_ENDPOINT"), "https://huggingface.co")
-	if opts.Dir = cmp.Or(opts.Dir, os.Getenv("DESKMATE_MODELS")); opts.Dir == "" {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return nil, fmt.Errorf("no folder for models (%w): set DESKMATE_MODELS", err)
-		}
-		opts.Dir = filepath.Join(cache, "deskmate", "models")
+	if opts.Dir = cmp.Or(opts.Dir, DefaultDir()); opts.Dir == "" {
+		return nil, errors.New("no folder for models: set DESKMATE_MODELS")
 	}
 	library, err := loadLibrary(opts.Runtime)
 	if err != nil {

@@ -1,0 +1,111 @@
+package api
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"deskmate/adapters/wire"
+	"deskmate/bot"
+	"deskmate/knowledge"
+)
+
+var operations = map[string]operation{
+	"POST /ask":                       (*server).ask,
+	"POST /search":                    (*server).search,
+	"GET /passages/{id}":              (*server).passage,
+	"PUT /answers/{id}/vote":          (*server).vote,
+	"PUT /answers/{id}/outcome":       (*server).outcome,
+	"POST /answers/{id}/confirmation": (*server).confirm,
+
+	"PUT /collections/{collection}/documents/{name...}":    (*server).put,
+	"DELETE /collections/{collection}/documents/{name...}": (*server).retire,
+}
+
+func (s *server) ask(r request) (any, error) {
+	var in struct{ Question, Conversation string }
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	}
+	events := wire.Stream(r.w, r.Request)
+	response, err := s.bot.Ask(r.Context(), r.call, in.Question, in.Conversation, events.Drafts())
+	switch {
+	case events == nil:
+		return response, err
+	case err != nil:
+		_, sentence := wire.Failure(s.log, err)
+		events.Send("error", problem{sentence})
+	default:
+		events.Send("answer", response)
+	}
+	return nil, errSent
+}
+
+func (s *server) search(r request) (any, error) {
+	var in struct {
+		Query string
+		Limit int
+	}
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	}
+	return s.bot.Search(r.Context(), r.call, in.Query, in.Limit)
+}
+
+func (s *server) passage(r request) (any, error) {
+	return s.bot.Passage(r.Context(), r.call, r.PathValue("id"))
+}
+
+func (s *server) vote(r request) (any, error) {
+	var in struct{ Rating, Reason, Correction string }
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	}
+	return nil, s.bot.Rate(r.Context(), r.call, r.PathValue("id"), in.Rating, in.Reason, in.Correction)
+}
+
+func (s *server) outcome(r request) (any, error) {
+	var in struct{ Succeeded *bool }
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	} else if in.Succeeded == nil {
+		return nil, bot.Invalid("succeeded must be true or false")
+	}
+	return nil, s.bot.Report(r.Context(), r.call, r.PathValue("id"), *in.Succeeded)
+}
+
+func (s *server) confirm(r request) (any, error) {
+	var in struct{ Confirmed *bool }
+	if err := r.decode(&in); err != nil {
+		return nil, err
+	} else if in.Confirmed == nil {
+		return nil, bot.Invalid("confirmed must be true or false")
+	}
+	outcome, err := s.bot.Confirm(r.Context(), r.call, r.PathValue("id"), *in.Confirmed)
+	return map[string]string{"state": outcome.State, "text": outcome.Text}, err
+}
+
+// uploadTime is how long a file may take to arrive.
+const uploadTime = 15 * time.Minute
+
+func (s *server) put(r request) (any, error) {
+	query, err := url.ParseQuery(r.URL.RawQuery) // URL.Query drops what it cannot read, which may be a restriction
+	if err != nil {
+		return nil, bot.Invalid("the query cannot be read: " + err.Error())
+	}
+	restore := query.Get("restore") == "true"
+	query.Del("restore")
+	var stated []knowledge.Setting
+	for _, key := range slices.Sorted(maps.Keys(query)) {
+		stated = append(stated, knowledge.Setting{Key: key, Value: strings.Join(query[key], ", ")})
+	}
+	_ = http.NewResponseController(r.w).SetReadDeadline(time.Now().Add(uploadTime))
+	return s.bot.PutDocument(r.Context(), r.call, r.PathValue("collection"), r.PathValue("name"), r.Body, stated, restore)
+}
+
+func (s *server) retire(r request) (any, error) {
+	return s.bot.RetireDocument(r.Context(), r.call, r.PathValue("collection"), r.PathValue("name"))
+}

@@ -1,0 +1,143 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"deskmate/bot"
+	"deskmate/internal/messages"
+	"deskmate/knowledge/access"
+)
+
+const (
+	sessionCookie  = "deskmate_session"
+	returnCookie   = "deskmate_return" // the page that asked for signing in
+	languageCookie = "deskmate_language"
+	personCookie   = "deskmate_demo_person"
+)
+
+// Loopback reports whether a host, with or without a port, can only mean this machine.
+// A site that points its own name at 127.0.0.1 still sends that name.
+func Loopback(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	return name == "localhost" || net.ParseIP(name).IsLoopback()
+}
+
+// setCookie deletes the cookie if life is negative. Lax lets a link in chat open signed in.
+func (c *console) setCookie(v *visit, name, value string, life time.Duration) {
+	http.SetCookie(v.w, &http.Cookie{Name: name, Value: url.QueryEscape(value), Path: "/", MaxAge: int(life.Seconds()),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(c.URL, "https:")})
+}
+
+func cookie(r *http.Request, name string) (value string) {
+	if c, err := r.Cookie(name); err == nil {
+		value, _ = url.QueryUnescape(c.Value)
+	}
+	return value
+}
+
+func language(r *http.Request) messages.Lang {
+	if strings.HasPrefix(cmp.Or(cookie(r, languageCookie), r.Header.Get("Accept-Language")), "zh") {
+		return messages.Chinese
+	}
+	return messages.English
+}
+
+var ownPath = regexp.MustCompile(`^/[a-z][^\\\s]*$`)
+
+// redirect goes to a path of this console; to its first page if given anything else.
+func (v *visit) redirect(path string) (string, error) {
+	if !ownPath.MatchString(path) {
+		path = "/"
+	}
+	http.Redirect(v.w, v.Request, path, http.StatusSeeOther)
+	return "", nil
+}
+
+// Here is the address that shows this page again.
+func (v *visit) Here() string {
+	if v.URL.Path == "/ask" {
+		return "/"
+	}
+	return v.URL.RequestURI()
+}
+
+// Section is the first part of the page's path.
+func (v *visit) Section() string {
+	section, _, _ := strings.Cut(v.URL.Path[1:], "/")
+	return cmp.Or(section, "ask")
+}
+
+// signedIn finds who is visiting, with their rights as they are now, before showing a page.
+func (c *console) signedIn(p page) page {
+	return func(v *visit) (string, error) {
+		call, err := c.caller(v.Request)
+		if errors.Is(err, bot.ErrUnauthorized) && v.Method == http.MethodGet && strings.Contains(v.Header.Get("Accept"), "text/html") {
+			c.setCookie(v, returnCookie, v.Here(), bot.LinkLife)
+		}
+		if err != nil {
+			return "", err
+		}
+		call.Lang = v.Lang
+		v.Call = call
+		return p(v)
+	}
+}
+
+func (c *console) caller(r *http.Request) (bot.Call, error) {
+	if c.Demo == nil {
+		return c.Bot.Authenticate(r.Context(), bot.Console, cookie(r, sessionCookie))
+	}
+	i := slices.IndexFunc(c.Demo.People, func(p access.Person) bool { return p.ID == cookie(r, personCookie) })
+	return c.Bot.CallBy(bot.Console, c.Demo.People[max(i, 0)]), nil
+}
+
+// choose remembers a preference, and goes back to where it was chosen.
+func (c *console) choose(name string) page {
+	return func(v *visit) (string, error) {
+		life := 365 * 24 * time.Hour
+		if c.Demo != nil {
+			life = 0 // until the browser closes
+		}
+		c.setCookie(v, name, v.PostFormValue("choice"), life)
+		return v.redirect(v.PostFormValue("back"))
+	}
+}
+
+func spent(err error) error {
+	if errors.Is(err, bot.ErrUnauthorized) {
+		return errors.Join(err, errLinkSpent)
+	}
+	return err
+}
+
+func (c *console) invitation(v *visit) (string, error) {
+	p, err := c.Bot.Invited(v.Context(), v.PathValue("secret"))
+	v.Title, v.Data = v.Lang.Text("web.signin"), p
+	return "signin", spent(err)
+}
+
+func (c *console) signIn(v *visit) (string, error) {
+	session, err := c.Bot.SignIn(v.Context(), v.PathValue("secret"))
+	if err != nil {
+		return "", spent(err)
+	}
+	c.setCookie(v, sessionCookie, session, bot.SessionLife)
+	c.setCookie(v, returnCookie, "", -time.Second)
+	return v.redirect(cookie(v.Request, returnCookie))
+}
+
+func (c *console) signOut(v *visit) (string, error) {
+	if err := c.Bot.SignOut(v.Context(), cookie(v.Request, sessionCookie)); err != nil {
+		return "", err
+	}
+	c.setCookie(v, sessionCookie, "", -time.Second)
+	return v.redirect("/")
+}

@@ -1,0 +1,116 @@
+package web
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"html/template"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"deskmate/agent/verify"
+	"deskmate/bot"
+	"deskmate/feedback"
+	"deskmate/internal/messages"
+	"deskmate/knowledge"
+	"deskmate/knowledge/people"
+)
+
+func parseViews(zone *time.Location) map[messages.Lang]*template.Template {
+	all := map[messages.Lang]*template.Template{}
+	for _, lang := range []messages.Lang{messages.English, messages.Chinese} {
+		all[lang] = template.Must(template.New("").Funcs(template.FuncMap{
+			"t": lang.Text,
+			"state": func(s knowledge.State) string {
+				return lang.Text("command.state." + strings.ReplaceAll(string(s), " ", "_"))
+			},
+			"date":     func(t time.Time) string { return t.In(zone).Format(time.DateOnly) },
+			"time":     func(t time.Time) string { return t.In(zone).Format("2006-01-02 15:04") },
+			"days":     func(d time.Duration) int { return int(d.Hours() / 24) },
+			"inc":      func(i int) int { return i + 1 },
+			"list":     func(items ...any) []any { return items },
+			"share":    func(part, whole float64) float64 { return 100 * part / max(whole, 0.001) },
+			"reasons":  func() []string { return feedback.Reasons },
+			"contains": strings.Contains, "join": strings.Join, "named": people.Named, "mask": verify.Mask,
+			"duration": duration, "percent": percent, "signals": signals, "marked": marked, "blocks": blocks, "heading": heading,
+		}).ParseFS(files, "pages/*.html"))
+	}
+	return all
+}
+
+func (c *console) render(lang messages.Lang, view string, data any) (string, error) {
+	var html strings.Builder
+	err := c.views[lang].ExecuteTemplate(&html, view, data)
+	return html.String(), err
+}
+
+// static serves the script, the styles and the icon, which a browser keeps until they change.
+func static() http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		name := "static/" + r.PathValue("file")
+		data, _ := files.ReadFile(name)
+		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(data)))
+		http.ServeFileFS(w, r, files, name)
+	}
+}
+
+// A run is a piece of an answer's text, and the citation whose marker follows it, if any.
+type run struct {
+	Text, Passage string
+	N             int
+}
+
+var marker = regexp.MustCompile(` ?\[(\d{1,2})\]`)
+
+func marked(r bot.Response) (runs []run) {
+	from := 0
+	for _, at := range marker.FindAllStringSubmatchIndex(r.Text, -1) {
+		if n, _ := strconv.Atoi(r.Text[at[2]:at[3]]); n >= 1 && n <= len(r.Citations) {
+			runs, from = append(runs, run{r.Text[from:at[0]], r.Citations[n-1].ID, n}), at[1]
+		}
+	}
+	return append(runs, run{Text: r.Text[from:]})
+}
+
+// A block is a paragraph or a table of a passage.
+type block struct {
+	Text string
+	Rows [][]string
+}
+
+var (
+	rule = regexp.MustCompile(`^[|:\s-]+$`)
+	cell = regexp.MustCompile(`\|((?:\\\||[^|])*)`)
+)
+
+func blocks(text string) (all []block) {
+	inTable := false
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		row := len(line) > 1 && line[0] == '|' && line[len(line)-1] == '|'
+		if row && !inTable || !row && strings.TrimSpace(line) != "" {
+			all = append(all, block{Text: line})
+		}
+		if inTable = row; row && !rule.MatchString(line) {
+			var cells []string
+			for _, match := range cell.FindAllStringSubmatch(line[:len(line)-1], -1) {
+				cells = append(cells, strings.ReplaceAll(strings.TrimSpace(match[1]), `\|`, "|"))
+			}
+			all[len(all)-1].Rows = append(all[len(all)-1].Rows, cells)
+		}
+	}
+	return all
+}
+
+// heading returns the headings that begin at the i-th passage.
+func heading(passages []bot.Excerpt, i int) string {
+	section := passages[i].Section
+	if i > 0 && slices.Equal(section, passages[i-1].Section) {
+		return ""
+	}
+	return strings.Join(slices.DeleteFunc(slices.Clone(section), func(h string) bool { return h == passages[i].Title }), " › ")
+}

@@ -1,0 +1,171 @@
+// Package web serves the console and the source pages.
+//
+// Pages are rendered here from embedded templates, and load nothing from elsewhere.
+// They work without JavaScript; the one script streams answers and votes in place.
+// The bot decides what a viewer may see. To change something, a page posts a command
+// line to its own address, exactly as a button in chat would send it.
+package web
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"html/template"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"deskmate/adapters/wire"
+	"deskmate/bot"
+	"deskmate/internal/messages"
+	"deskmate/knowledge/access"
+)
+
+//go:embed pages static
+var files embed.FS
+
+// Options describe a console.
+type Options struct {
+	Bot *bot.Bot
+	// URL is where people reach it, if that is known. With https, its cookies are never sent in the clear.
+	URL string
+	// Demo, if set, replaces signing in with a switch between its people.
+	Demo   *Demo
+	Logger *slog.Logger
+}
+
+// A Demo is a console that anyone on this machine may use as any of some people.
+type Demo struct {
+	People []access.Person
+	// Questions are offered for a start.
+	Questions map[messages.Lang][]string
+}
+
+type console struct {
+	Options
+	views map[messages.Lang]*template.Template
+}
+
+// A visit is one request, and all that every page shows.
+type visit struct {
+	*http.Request
+	w http.ResponseWriter
+	bot.Call
+	Demo *Demo
+	// Result is what the posted command gave.
+	Result *bot.Result
+	Title  string
+	Data   any
+}
+
+// A page sets the visit's Title and Data, and returns the view to show; or "" if it has replied itself.
+type page func(*visit) (view string, err error)
+
+// policy allows this server's own script, styles and icon, and nothing inline.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// maxForm is the largest form, in bytes: 4,000 Chinese characters, escaped, with room to spare.
+const maxForm = 128 << 10
+
+// New returns the console's handler, for the root of a host.
+func New(o Options) http.Handler {
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	c, mux := &console{o, parseViews(o.Bot.Location())}, http.NewServeMux()
+	for path, p := range map[string]page{
+		"/{$}": c.home, "/queue": c.queue, "/queue/{id}": c.item, "/gaps": c.gaps, "/scopes": c.scopes,
+		"/documents": c.documents, "/documents/{id}": c.document,
+	} {
+		mux.Handle("GET "+path, c.serve(c.signedIn(p)))
+		mux.Handle("POST "+path, c.serve(c.signedIn(c.commanding(p))))
+	}
+	for pattern, p := range map[string]page{
+		"POST /ask": c.ask, "POST /vote/{id}": c.vote, "GET /trends": c.trends, "GET /traces/{id}": c.trace,
+		"GET /source/{id}": c.source, "GET /source/{id}/original": c.original,
+		"/": func(*visit) (string, error) { return "", bot.ErrNotFound },
+	} {
+		mux.Handle(pattern, c.serve(c.signedIn(p)))
+	}
+	mux.Handle("GET /static/{file}", static())
+	mux.Handle("POST /language", c.serve(c.choose(languageCookie)))
+	if o.Demo != nil {
+		mux.Handle("POST /person", c.serve(c.choose(personCookie)))
+	} else {
+		mux.Handle("GET /signin/{secret}", c.serve(c.invitation))
+		mux.Handle("POST /signin/{secret}", c.serve(c.signIn))
+		mux.Handle("POST /signout", c.serve(c.signOut))
+	}
+	protection := http.NewCrossOriginProtection()
+	if o.URL != "" {
+		_ = protection.AddTrustedOrigin(o.URL) // for a proxy that rewrites Host
+	}
+	protected := protection.Handler(mux)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", policy)
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("Cache-Control", "no-store")
+		if o.Demo != nil && !Loopback(r.Host) {
+			http.Error(w, "the demo answers only at localhost", http.StatusMisdirectedRequest)
+			return
+		}
+		protected.ServeHTTP(w, r)
+	})
+}
+
+func (c *console) serve(p page) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		v := &visit{Request: r, w: w, Call: bot.Call{Lang: language(r)}, Demo: c.Demo}
+		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
+		view, status, err := "", http.StatusOK, r.ParseForm()
+		if err != nil {
+			err = bot.Invalid(err.Error())
+		} else {
+			view, err = p(v)
+		}
+		if err != nil {
+			view, status = "problem", c.explain(v, err)
+		}
+		if view == "" {
+			return
+		}
+		html, err := c.render(v.Lang, view, v)
+		if err != nil {
+			status, html = wire.Failure(c.Logger, err)
+		}
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.WriteHeader(status)
+		_, _ = w.Write([]byte(html))
+	})
+}
+
+// errLinkSpent is a sign-in link that no longer works.
+var errLinkSpent = errors.New("the link is spent")
+
+// explain words an error for the problem page, and returns its status.
+func (c *console) explain(v *visit, err error) int {
+	status, _ := wire.Failure(c.Logger, err)
+	key := "web.problem." + strings.ReplaceAll(strings.ToLower(http.StatusText(status)), " ", "_")
+	if errors.Is(err, errLinkSpent) {
+		key = "web.problem.link"
+	}
+	v.Title, v.Data = v.Lang.Text(key), v.Lang.Text(key+".help")
+	return status
+}
+
+// commanding runs the command line that a form's words make up, before showing a page.
+func (c *console) commanding(p page) page {
+	return func(v *visit) (string, error) {
+		result, err := c.Bot.Do(v.Context(), v.Call, strings.Join(v.PostForm["word"], " "))
+		if err != nil {
+			return "", err
+		}
+		v.Result = &result
+		view, err := p(v)
+		if errors.Is(err, bot.ErrNotFound) { // the command put it out of the viewer's sight
+			return "result", nil
+		}
+		return view, err
+	}
+}
