@@ -30,6 +30,7 @@ import (
 	"deskmate/internal/database"
 	"deskmate/internal/messages"
 	"deskmate/internal/models"
+	"deskmate/internal/scratch"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
 	"deskmate/knowledge/people"
@@ -60,6 +61,8 @@ type Options struct {
 	Knowledge *knowledge.Base
 	People    *people.Directory
 	Tools     *tools.Set
+	// Scratch keeps conversations and rate limits; DB does if it is nil.
+	Scratch scratch.Store
 	// Chat writes answers from passages up to ChatCeiling. Those above it are quoted.
 	Chat        models.Chat
 	ChatCeiling access.Clearance
@@ -86,6 +89,9 @@ func New(options Options) *Agent {
 	options.KeepTraces = cmp.Or(options.KeepTraces, 90*24*time.Hour)
 	options.RateLimit = cmp.Or(options.RateLimit, 20)
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	if options.Scratch == nil {
+		options.Scratch = scratch.Catalogue{DB: options.DB}
+	}
 	if options.Now == nil {
 		options.Now = time.Now
 	}

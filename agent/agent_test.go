@@ -16,6 +16,7 @@ import (
 	"deskmate/internal/config"
 	"deskmate/internal/database/databasetest"
 	"deskmate/internal/models/modelstest"
+	"deskmate/internal/scratch/scratchtest"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
 	"deskmate/knowledge/people"
@@ -53,7 +54,7 @@ func newCompany(t *testing.T, adjust ...func(*agent.Options, *knowledge.Options)
 	db := databasetest.Open(t)
 	embedder, reranker := modelstest.Remembering(t)
 	c.options = agent.Options{
-		DB: db, Embedder: embedder, Reranker: reranker, Now: now, Tools: must(tools.Open(t.Context(), file.Tools, tools.Options{})),
+		DB: db, Scratch: scratchtest.Open(t, db), Embedder: embedder, Reranker: reranker, Now: now, Tools: must(tools.Open(t.Context(), file.Tools, tools.Options{})),
 		People: must(people.Open(t.Context(), db, people.Options{File: filepath.Join(c.dir, "people.yaml")})),
 	}
 	options := knowledge.Options{Embedder: embedder, Reranker: reranker, Now: now, Collections: []knowledge.Collection{

@@ -3,12 +3,14 @@ package agent
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"deskmate/agent/verify"
-	"deskmate/internal/database"
+	"deskmate/internal/scratch"
 	"deskmate/internal/text"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
@@ -38,6 +40,10 @@ func memoryKey(conversation string, audience access.Audience, private bool) stri
 	people := make([]string, len(audience.People))
 	for i, p := range audience.People {
 		people[i] = fmt.Sprint(p.Standing, p.ID)
+	}
+	// Where the audience is all employees or outsiders, it is the same whoever of them asks.
+	if i := slices.IndexFunc(audience.People, func(p access.Person) bool { return p.ID == "" }); i >= 0 && !private {
+		people = people[i : i+1]
 	}
 	slices.Sort(people)
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %t %q", conversation, private, people)))[:32]
@@ -74,20 +80,16 @@ func (r *run) recall(ctx context.Context) (err error) {
 // turns returns the turns since the conversation was last idle. Where a question
 // was answered both in the channel and privately, the private turn stands.
 func (r *run) turns(ctx context.Context, keys []string) (turns []turn, err error) {
-	var rows []struct {
-		ID    string
-		Asked int64
-		Turn  database.JSON[turn]
-	}
-	in, args := database.In([]any{2 * (wholeTurns + summaryTurns)}, keys)
-	err = r.options.DB.Select(ctx, &rows, `SELECT id, asked, turn FROM turns WHERE conversation IN `+in+` ORDER BY seq DESC LIMIT $1`, args...)
+	rows, err := r.options.Scratch.Recent(ctx, keys, 2*(wholeTurns+summaryTurns))
 	seen, since := []string{r.ID, r.ID + "p", strings.TrimSuffix(r.ID, "p")}, r.options.Now().UnixMilli()
 	for _, row := range rows {
 		if since-row.Asked > r.options.Memory.Milliseconds() || len(turns) == wholeTurns+summaryTurns {
 			break
 		}
 		if since = row.Asked; !slices.Contains(seen, row.ID) && !slices.Contains(seen[3:], row.ID+"p") {
-			turns, seen = append(turns, row.Turn.V), append(seen, row.ID)
+			var t turn
+			err = errors.Join(err, json.Unmarshal([]byte(row.Turn), &t))
+			turns, seen = append(turns, t), append(seen, row.ID)
 		}
 	}
 	slices.Reverse(turns)
@@ -131,9 +133,9 @@ func (r *run) conversation() (turns []knowledge.Turn) {
 }
 
 // remember adds the question to its conversation, unless it has no subject.
-func (r *run) remember(ctx context.Context, q database.Querier) error {
+func (r *run) remember(ctx context.Context) error {
 	a := r.answer
-	if a.Route == ToSmallTalk || a.Outcome == Invalid || a.Outcome == Limited {
+	if r.Conversation == "" || a.Route == ToSmallTalk || a.Outcome == Invalid || a.Outcome == Limited {
 		return nil
 	}
 	t := turn{Question: r.trace.Question, Outcome: a.Outcome, More: r.trace.More}
@@ -143,10 +145,12 @@ func (r *run) remember(ctx context.Context, q database.Querier) error {
 			t.Answer, t.Passages = t.Answer+strings.Join(c.Quotes, "\n")+"\n", append(t.Passages, c.ID())
 		}
 	}
-	_, err := q.Exec(ctx, `INSERT INTO turns VALUES ($1, $2, $3, $4, (SELECT COALESCE(MAX(seq), 0) + 1 FROM turns), $5)
-		ON CONFLICT (conversation, id) DO UPDATE SET turn = $5`,
-		memoryKey(r.Conversation, r.Audience, r.Private), r.ID, r.Asker.ID, r.options.Now().UnixMilli(), database.AsJSON(t))
-	return err
+	data, err := json.Marshal(t)
+	if err != nil {
+		return err
+	}
+	return r.options.Scratch.Add(ctx, memoryKey(r.Conversation, r.Audience, r.Private),
+		scratch.Turn{ID: r.ID, Asker: r.Asker.ID, Asked: r.options.Now().UnixMilli(), Turn: string(data)}, r.options.Memory)
 }
 
 // overLimit counts the question, and reports whether its asker has asked too many this minute.
@@ -154,8 +158,5 @@ func (r *run) overLimit(ctx context.Context) (bool, error) {
 	if r.Conversation == "" || r.options.RateLimit < 0 || r.Asker.ID == "" {
 		return false, nil
 	}
-	counted, err := r.options.DB.Exec(ctx, `INSERT INTO rates VALUES ($1, $2, 1) ON CONFLICT (person) DO UPDATE
-		SET minute = $2, questions = CASE WHEN rates.minute = $2 THEN rates.questions + 1 ELSE 1 END
-		WHERE rates.minute <> $2 OR rates.questions < $3`, r.Asker.ID, r.options.Now().Unix()/60, r.options.RateLimit)
-	return err == nil && counted == 0, err
+	return r.options.Scratch.Count(ctx, r.Asker.ID, r.options.Now(), r.options.RateLimit)
 }

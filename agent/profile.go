@@ -124,6 +124,5 @@ func (a *Agent) Memory(ctx context.Context, person string, own access.Audience, 
 // Forget erases a person's profile and their turns in every conversation.
 func (a *Agent) Forget(ctx context.Context, person string) error {
 	_, profile := a.options.DB.Exec(ctx, `DELETE FROM profiles WHERE person = $1`, person)
-	_, turns := a.options.DB.Exec(ctx, `DELETE FROM turns WHERE asker = $1`, person)
-	return errors.Join(profile, turns)
+	return errors.Join(profile, a.options.Scratch.Forget(ctx, person))
 }

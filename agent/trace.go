@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -161,12 +160,12 @@ func (r *run) record(ctx context.Context) error {
 		if err != nil || r.Conversation == "" {
 			return err
 		}
-		return cmp.Or(r.remember(ctx, q), r.changeProfile(ctx, q, r.learn))
+		return r.changeProfile(ctx, q, r.learn)
 	})
 	if err != nil {
 		return fmt.Errorf("record the trace: %w", err)
 	}
-	return nil
+	return r.remember(ctx)
 }
 
 func masked(question string) string { return verify.Mask(text.Clip(question, MaxQuestion)) }

@@ -3,7 +3,8 @@
 // The catalogue is the only truth. Sync brings each Collection's source into it:
 // a Document, its Versions and their Passages are stored apart, and each document
 // commits with a row in the change log. The index in memory follows that log,
-// so a command in another process takes effect in a running server.
+// so a command in another process takes effect in a running server. In a cluster,
+// engines follow it too (publish.go) and name the documents to search (shortlist.go).
 //
 // Search filters by access before it ranks, and then checks each passage against
 // the catalogue again. A stale index can therefore miss, but never leak. Whatever
@@ -21,6 +22,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -45,6 +47,8 @@ type Options struct {
 	Reranker      models.Reranker
 	EmbedCeiling  access.Clearance
 	RerankCeiling access.Clearance
+	// Keywords and Vectors, each if set, hold that half of the index in place of this process.
+	Keywords, Vectors index.Engine
 	// Fitted replaces the numbers that ship with the product.
 	Fitted *fit.Numbers
 	// Synonyms maps a phrase to others that mean the same.
@@ -66,6 +70,9 @@ type Base struct {
 	followed  int64               // the last change that the index holds
 	indexed   map[string][]string // index keys by document id
 	index     *index.Index[shelved]
+
+	engines []*engine
+	working atomic.Pointer[index.Index[shelved]] // the documents that engines have lately named
 
 	asked   asked
 	retried sync.Map // ids of failed documents that this process has tried again
@@ -90,6 +97,13 @@ func New(db *database.DB, options Options) (*Base, error) {
 		options.Fitted = fit.Shipped()
 	}
 	b := &Base{db: db, options: options, indexed: map[string][]string{}, index: index.New[shelved]()}
+	if options.Keywords != nil {
+		b.engines = append(b.engines, &engine{Engine: options.Keywords, parts: parts{words: true}})
+	}
+	if options.Vectors != nil && options.Embedder != nil {
+		b.engines = append(b.engines, &engine{Engine: options.Vectors, parts: parts{vectors: true}})
+	}
+	b.working.Store(index.New[shelved]())
 	b.logits, _ = lru.New[string, float64](100_000)
 	b.vectors, _ = lru.New[string, []float32](5_000)
 	return b, nil

@@ -14,6 +14,7 @@ import (
 	"deskmate/internal/models"
 	"deskmate/internal/models/modelstest"
 	"deskmate/knowledge/access"
+	"deskmate/knowledge/index/indextest"
 	"deskmate/knowledge/source/folder"
 )
 
@@ -39,6 +40,7 @@ func newLibrary(t *testing.T, files map[string]string, adjust ...func(*Options))
 		Collections: []Collection{{Name: "docs", Owner: "hr", Rule: everyone, Source: folder.Folder{Root: l.dir}}},
 		Location:    time.UTC, Now: func() time.Time { return *l.now.Load() },
 	}
+	options.Keywords, options.Vectors = indextest.Engines(t)
 	for _, change := range adjust {
 		change(&options)
 	}
@@ -78,6 +80,7 @@ func (l *library) write(files map[string]string) *Report {
 	report, err := l.Sync(l.t.Context(), "docs", SyncOptions{})
 	l.ok(err)
 	l.ok(l.Embed(l.t.Context(), nil))
+	l.ok(l.Publish(l.t.Context()))
 	return report
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync/atomic"
 
 	"deskmate/internal/text"
@@ -15,6 +16,7 @@ import (
 // shelved labels one version in the index.
 type shelved struct {
 	version int
+	unit    string
 	*shelf
 }
 
@@ -37,7 +39,7 @@ func (b *Base) standing(s *shelf, day meta.Day) *standing {
 	known := s.today.Load()
 	if known == nil || known.day != day {
 		d := b.document(s.entry, day)
-		known = &standing{day, d, fmt.Sprintf("%q %d %q", d.Collection, d.Rule.Level(), d.Rule.Readers),
+		known = &standing{day, d, classOf(d.Collection, d.Rule),
 			editionOf(d.Path, d.Title, d.Meta), text.Fold(d.Title + "\n" + d.Path + "\n" + d.Meta.Kind)}
 		s.today.Store(known)
 	}
@@ -80,16 +82,16 @@ func (b *Base) shelve(ctx context.Context, e *entry) error {
 	s := &shelf{entry: e}
 	var keys []string
 	for _, v := range e.versions {
-		key := fmt.Sprint(e.ID, v.Number, v.Body)
+		key := e.unit(v.Number)
 		keys = append(keys, key)
-		if held, embedded := b.index.Relabel(key, shelved{v.Number, s}); held && (embedded || b.options.Embedder == nil) {
+		if held, embedded := b.index.Relabel(key, shelved{v.Number, key, s}); held && (embedded || !b.resident().vectors) {
 			continue
 		}
-		passages, err := b.indexable(ctx, e, v)
+		passages, err := b.indexable(ctx, e, v, b.resident())
 		if err != nil {
 			return err
 		}
-		b.index.Put(key, shelved{v.Number, s}, passages)
+		b.index.Put(key, shelved{v.Number, key, s}, passages)
 	}
 	for _, key := range b.indexed[e.ID] {
 		if !slices.Contains(keys, key) {
@@ -100,16 +102,37 @@ func (b *Base) shelve(ctx context.Context, e *entry) error {
 	return nil
 }
 
-func (b *Base) indexable(ctx context.Context, e *entry, v versionRecord) ([]index.Passage, error) {
-	model := ""
-	if b.options.Embedder != nil {
+// unit names a version's text in every index.
+func (e *entry) unit(version int) string {
+	return digest(e.ID, strconv.Itoa(version), e.versions[version].Body)
+}
+
+// classOf is the same for documents with the same readers.
+func classOf(collection string, rule access.Rule) string {
+	return digest(fmt.Sprintf("%q %d %q", collection, rule.Level(), rule.Readers))
+}
+
+// parts says what an index holds of a passage.
+type parts struct{ words, vectors bool }
+
+// resident returns the parts that no engine holds, and so this process does.
+func (b *Base) resident() parts {
+	return parts{words: b.options.Keywords == nil, vectors: b.options.Embedder != nil && b.options.Vectors == nil}
+}
+
+func (b *Base) indexable(ctx context.Context, e *entry, v versionRecord, want parts) ([]index.Passage, error) {
+	model, columns := "", "p.section, p.text"
+	if want.vectors && b.options.Embedder != nil {
 		model = b.options.Embedder.ID()
+	}
+	if !want.words {
+		columns = "'' AS text"
 	}
 	var rows []struct {
 		Section, Text string
 		Vector        []byte
 	}
-	err := b.db.Select(ctx, &rows, `SELECT p.section, p.text, v.vector FROM passages p
+	err := b.db.Select(ctx, &rows, `SELECT `+columns+`, v.vector FROM passages p
 		LEFT JOIN vectors v ON v.model = $3 AND v.vector_key = p.vector_key
 		WHERE p.document_id = $1 AND p.version = $2 ORDER BY p.ord`, e.ID, v.Number, model)
 	// People ask for a file by its name, and by the title that its metadata gives it.
@@ -125,7 +148,9 @@ func (b *Base) indexable(ctx context.Context, e *entry, v versionRecord) ([]inde
 		if len(headings) > 0 && headings[0] == v.Title {
 			headings = headings[1:]
 		}
-		passages[i] = index.Passage{Title: v.Title, Headings: headings, Names: names, Text: row.Text, Vector: unpackVector(row.Vector)}
+		if passages[i].Vector = row.Vector; want.words {
+			passages[i] = index.Passage{Title: v.Title, Headings: headings, Names: names, Text: row.Text, Vector: row.Vector}
+		}
 		names = ""
 	}
 	return passages, err

@@ -71,7 +71,7 @@ func (w *world) ask(l *library, fresh bool) (leaks, unchecked int) {
 			l.t.Errorf("%+v did not get %s", audience.People, marker)
 		}
 		probe, c := must(l.probe(l.t.Context(), &q, result)), &chooser{Base: l.Base, query: &q, day: l.Today()}
-		for _, hit := range l.index.Search(probe, candidates, c.choose).Hits {
+		for _, hit := range must(l.find(l.t.Context(), c, probe, result)).Hits {
 			if !permitted(fileTitle(hit.Label.entry.Path)) {
 				unchecked++
 			}

@@ -46,8 +46,8 @@ func (b *Base) check(ctx context.Context, audience access.Audience, places []pla
 	var ids, tuples []string
 	var args []any
 	for _, p := range places {
-		var tuple string
-		tuple, args = database.In(args, []any{p.Document, p.Version, p.ord})
+		tuple := fmt.Sprintf("($%d, CAST($%d AS BIGINT), CAST($%d AS BIGINT))", len(args)+1, len(args)+2, len(args)+3)
+		args = append(args, p.Document, p.Version, p.ord)
 		ids, tuples = append(ids, p.Document), append(tuples, tuple)
 	}
 	var rows []struct {

@@ -30,7 +30,9 @@ type Query struct {
 	Prefer func(passage string) bool
 	// SkipRerank sheds the costly step, for a listing or under pressure.
 	SkipRerank bool
-	Study      *Study
+	// Typos takes a word that no document holds for a near one, where the index can.
+	Typos bool
+	Study *Study
 }
 
 // A Study changes a search for the sake of fitting. Its result holds every candidate.

@@ -57,6 +57,16 @@ func (b *Base) Run(ctx context.Context, alert func(ctx context.Context, collecti
 		})
 	}
 	group.Go(func() {
+		failing := false
+		repeat(ctx, 2*time.Second, nil, func() {
+			err := b.Publish(ctx)
+			if err != nil && !failing && ctx.Err() == nil {
+				b.options.Logger.Error("a search engine is falling behind the catalogue", "error", err)
+			}
+			failing = err != nil
+		})
+	})
+	group.Go(func() {
 		var embedded int64
 		repeat(ctx, 10*time.Second, synced, func() {
 			if err := b.catchUp(ctx, &embedded); err != nil && ctx.Err() == nil {

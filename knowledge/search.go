@@ -174,9 +174,11 @@ func (w termWeights) list() []index.Term {
 // gather fills result with the index's candidates that pass the catalogue's check,
 // each text once. It reports whether any failed.
 func (b *Base) gather(ctx context.Context, q *Query, probe index.Probe, result *Result) (stale bool, err error) {
-	ix, _ := b.current()
 	c := &chooser{Base: b, query: q, day: b.Today()}
-	found := ix.Search(probe, candidates, c.choose)
+	found, err := b.find(ctx, c, probe, result)
+	if err != nil {
+		return false, err
+	}
 	places, signals := make([]place, len(found.Hits)), map[place]fit.Signals{}
 	for i, hit := range found.Hits {
 		places[i] = place{hit.Label.entry.ID, hit.Label.version, hit.Ord}

@@ -20,8 +20,10 @@ import (
 	"deskmate/bot"
 	"deskmate/internal/database"
 	"deskmate/internal/database/databasetest"
+	"deskmate/internal/scratch/scratchtest"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
+	"deskmate/knowledge/index/indextest"
 	"deskmate/knowledge/people"
 	"deskmate/knowledge/source/folder"
 )
@@ -85,6 +87,8 @@ func New(t testing.TB, o Options) *Company {
 		}
 	}
 	slices.SortFunc(o.Knowledge.Collections, func(a, b knowledge.Collection) int { return cmp.Compare(a.Name, b.Name) })
+	o.Knowledge.Keywords, o.Knowledge.Vectors = indextest.Engines(t)
+	o.Agent.Scratch = scratchtest.Open(t, c.DB)
 	c.Knowledge, err = knowledge.New(c.DB, o.Knowledge)
 	c.must(err)
 	c.sync()
@@ -126,6 +130,7 @@ func (c *Company) sync() {
 		c.must(err)
 	}
 	c.must(c.Knowledge.Embed(c.t.Context(), func(int, int) {}))
+	c.must(c.Knowledge.Publish(c.t.Context()))
 }
 
 // SetDoc adds or replaces a document in a collection that exists, and syncs.

@@ -21,9 +21,11 @@ import (
 	"deskmate/agent"
 	"deskmate/agent/tools"
 	"deskmate/internal/database"
+	"deskmate/internal/scratch"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
 	"deskmate/knowledge/fit"
+	"deskmate/knowledge/index"
 	"deskmate/knowledge/people"
 )
 
@@ -38,6 +40,9 @@ type app struct {
 	people    *people.Directory
 	knowledge *knowledge.Base
 	agent     *agent.Agent
+	scratch   scratch.Store
+	engines   []index.Engine // nil for each that is embedded
+	serving   bool
 	closers   []func() error
 }
 
@@ -57,7 +62,13 @@ func (f *flags) openApp(cmd *cobra.Command) (*app, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &app{settings: s, stderr: cmd.ErrOrStderr(), log: newLogger(cmd, f.verbose), metrics: prometheus.NewRegistry()}
+	a := &app{settings: s, stderr: cmd.ErrOrStderr(), log: newLogger(cmd, f.verbose), metrics: prometheus.NewRegistry(), serving: cmd.Name() == "serve"}
+	if f.roles != nil && !f.roles.has(answerRole) {
+		s.Slack, s.Feishu, s.WeCom = nil, nil, nil
+		if !f.roles.has(ingestRole) {
+			s.Models.Chat = nil
+		}
+	}
 	if err := a.open(cmd.Context()); err != nil {
 		return nil, errors.Join(err, a.close())
 	}
@@ -88,7 +99,7 @@ func (a *app) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if a.db, err = database.Open(ctx, s.Data); err != nil {
+	if a.db, err = s.openCatalogue(ctx); err != nil {
 		return err
 	}
 	a.closers = append(a.closers, a.db.Close)
@@ -113,6 +124,9 @@ func (a *app) open(ctx context.Context) error {
 	if options.Fitted, err = a.fitted(); err != nil {
 		return err
 	}
+	if err := a.joinCluster(&options); err != nil {
+		return err
+	}
 	if a.knowledge, err = knowledge.New(a.db, options); err != nil {
 		return err
 	}
@@ -121,7 +135,7 @@ func (a *app) open(ctx context.Context) error {
 		return within("tools", err)
 	}
 	agentOptions := agent.Options{
-		Config: s.Answers, DB: a.db, Knowledge: a.knowledge, People: a.people, Tools: toolSet,
+		Config: s.Answers, DB: a.db, Knowledge: a.knowledge, People: a.people, Tools: toolSet, Scratch: a.scratch,
 		Chat: a.models.chat, ChatCeiling: s.Models.Chat.ceiling(), Metrics: a.metrics, Logger: a.log,
 	}
 	// The checker shows these whatever the chat model was shown.

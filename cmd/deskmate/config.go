@@ -31,6 +31,7 @@ type settings struct {
 	Models      modelSettings          `yaml:"models"`
 	Answers     agent.Config           `yaml:"answers"`
 	Tools       tools.Config           `yaml:"tools"`
+	Cluster     clusterSettings        `yaml:"cluster"`
 	OTLP        string                 `yaml:"otlp_endpoint"`
 
 	platformSettings `yaml:",inline"`
@@ -42,7 +43,8 @@ type settings struct {
 // flags say where a command finds its documents, its state and its settings.
 type flags struct {
 	docs, data, config, fitted string
-	verbose                    bool
+	verbose, noModels          bool
+	roles                      roles // of a server
 }
 
 func (f *flags) add(cmd *cobra.Command) {
@@ -73,6 +75,9 @@ func (f *flags) settings() (*settings, error) {
 		}
 	}
 	s.Models.Fitted = cmp.Or(f.fitted, s.Models.Fitted)
+	if f.noModels {
+		s.Models = modelSettings{Embedder: encoderSettings{Off: true}, Reranker: encoderSettings{Off: true}}
+	}
 	s.Data = cmp.Or(absolute(".", f.data), s.Data, absolute(filepath.Dir(s.file), "deskmate-data"))
 	return s, nil
 }
@@ -91,7 +96,7 @@ func (s *settings) load() error {
 	}
 	_, zoneErr := s.location()
 	err := errors.Join(within("time_zone", zoneErr), within("people", s.People.Validate()), within("models", s.Models.validate()),
-		within("answers", s.Answers.Validate()), within("tools", s.Tools.Validate()), s.validate())
+		within("answers", s.Answers.Validate()), within("tools", s.Tools.Validate()), within("cluster", s.Cluster.validate()), s.validate())
 	return within(s.file, err)
 }
 
@@ -103,6 +108,9 @@ func (s *settings) useFolder(dir string) error {
 		return err
 	} else if !info.IsDir() {
 		return fmt.Errorf("%s is a file; --docs takes the folder that holds it", dir)
+	}
+	if len(s.Collections) > 0 {
+		s.Cluster = clusterSettings{} // a trial on some folder must not land among the company's documents
 	}
 	s.docs, s.Collections = dir, nil
 	for _, name := range []string{"people.yaml", "people.yml"} {

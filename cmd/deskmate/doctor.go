@@ -27,7 +27,8 @@ func doctorCommand() *cobra.Command {
 		RunE: f.withApp(func(ctx context.Context, a *app, cmd *cobra.Command, _ []string) error {
 			d := &doctor{app: a, out: cmd.OutOrStdout()}
 			d.line("ok", "configuration "+cmp.Or(a.settings.file, "(defaults)"))
-			d.line("ok", "catalogue in "+a.settings.Data)
+			d.line("ok", "catalogue in "+a.settings.catalogue())
+			d.checkCluster(ctx)
 			d.sources(ctx)
 			d.checkModels(ctx)
 			if err := errors.Join(d.platforms(ctx), d.checkPeople(ctx)); err != nil {

@@ -27,24 +27,26 @@ func serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Answer in Slack, Feishu and WeCom, and keep the documents synced",
 		Long: "Answer in Slack, Feishu and WeCom, and keep the documents synced.\n" +
-			"One HTTP listener serves webhooks, /healthz, /readyz and /metrics. On SIGTERM or Ctrl-C\n" +
-			"the answers in hand are finished; the rest are answered after the next start.",
-		Args: cobra.NoArgs,
+			"One HTTP listener serves webhooks, the console, the API, MCP, /healthz, /readyz and /metrics.\n" +
+			"On SIGTERM or Ctrl-C the answers in hand are finished; the rest are answered after the next start.",
+		Args:    cobra.NoArgs,
+		PreRunE: func(*cobra.Command, []string) error { return f.roles.validate() },
 		RunE: f.withApp(func(ctx context.Context, a *app, _ *cobra.Command, _ []string) error {
-			return a.serve(ctx, cmp.Or(listen, a.settings.Listen, defaultListen))
+			return a.serve(ctx, cmp.Or(listen, a.settings.Listen, defaultListen), f.roles)
 		}),
 	}
 	f.add(cmd)
 	cmd.Flags().StringVar(&listen, "listen", "", "the `address` to listen on (default: the configuration's, or "+defaultListen+")")
+	cmd.Flags().StringSliceVar((*[]string)(&f.roles), "role", allRoles, "do only this `part` of the work; see docs/cluster.md")
 	return cmd
 }
 
-func (a *app) serve(ctx context.Context, address string) error {
+func (a *app) serve(ctx context.Context, address string, roles roles) error {
 	adapters, err := a.settings.adapters(a.log)
 	if err != nil {
 		return err
 	}
-	if len(adapters) == 0 {
+	if len(adapters) == 0 && roles.has(answerRole) {
 		a.log.Warn("no chat platform is set up; add a slack, feishu or wecom section to the configuration")
 	}
 	b, err := a.newBot(adapters...)
@@ -55,8 +57,9 @@ func (a *app) serve(ctx context.Context, address string) error {
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
+	ready := &readiness{bot: b}
 	server := &http.Server{
-		Handler: a.routes(b), ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+		Handler: a.routes(b, ready), ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	a.log.Info("listening", "address", listener.Addr().String(), "version", version)
@@ -68,13 +71,16 @@ func (a *app) serve(ctx context.Context, address string) error {
 		}
 		return nil
 	})
-	group.Go(func() error { return a.agent.Run(ctx) })
-	group.Go(func() error { return b.Tend(ctx) })
-	group.Go(func() error {
-		return a.knowledge.Run(ctx, func(ctx context.Context, collection string, _ error) {
-			b.AlertOps(ctx, "sync "+collection, "bot.alert.sync", collection) // the cause may name a restricted file
+	group.Go(func() error { return a.followChanges(ctx, ready) })
+	if roles.has(ingestRole) {
+		group.Go(func() error { return a.agent.Run(ctx) })
+		group.Go(func() error { return b.Tend(ctx) })
+		group.Go(func() error {
+			return a.knowledge.Run(ctx, func(ctx context.Context, collection string, _ error) {
+				b.AlertOps(ctx, "sync "+collection, "bot.alert.sync", collection) // the cause may name a restricted file
+			})
 		})
-	})
+	}
 	group.Go(func() error {
 		// The listener outlives the bot's drain, because a platform may be pulling an answer through it.
 		err := b.Run(ctx)
@@ -92,19 +98,14 @@ func (a *app) serve(ctx context.Context, address string) error {
 	return nil
 }
 
-func (a *app) routes(b *bot.Bot) *http.ServeMux {
+func (a *app) routes(b *bot.Bot, ready *readiness) *http.ServeMux {
 	mux := http.NewServeMux()
 	for path, handler := range b.Routes() {
 		mux.Handle(path, handler)
 	}
+	a.mountWeb(mux, b)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		if _, err := b.Waiting(r.Context()); err != nil || !b.Running() {
-			http.Error(w, "not ready", http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
-	})
+	mux.Handle("GET /readyz", ready)
 	a.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux.Handle("GET /metrics", promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{}))
 	return mux

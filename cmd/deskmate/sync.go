@@ -65,6 +65,9 @@ func (a *app) sync(ctx context.Context, names []string, options knowledge.SyncOp
 		if err := a.knowledge.Embed(ctx, progress(a.stderr, "Embedding", "passages")); err != nil && ctx.Err() == nil {
 			a.log.Warn("new text is found by keyword only, until a sync can embed it", "cause", err)
 		}
+		if err := a.knowledge.Publish(ctx); err != nil && ctx.Err() == nil {
+			a.log.Warn("a search engine is behind, until a sync or a server can update it", "cause", err)
+		}
 	}
 	return errors.Join(append(errs, ctx.Err())...)
 }

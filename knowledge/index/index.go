@@ -5,6 +5,8 @@
 // admits or refuses whole units before it ranks. Every statistic, down to how
 // rare a term is, is taken over the admitted units alone, so a document that the
 // audience may not read cannot change their result in any way.
+//
+// In a cluster an Engine holds the terms or the vectors instead (engine.go).
 package index
 
 import (
@@ -21,7 +23,7 @@ type Passage struct {
 	Headings []string // below the title
 	Names    string   // anything else that it is to be found by
 	Text     string
-	Vector   []float32 // of unit length; nil if it has none yet
+	Vector   []byte // a signed byte a dimension; nil if it has none yet
 }
 
 // An Index holds units, each with a label of type T. It is safe for concurrent use.
@@ -42,12 +44,14 @@ type unit[T any] struct {
 	first, end int // its passages
 	length     int // in terms
 	embedded   int // passages with a vector
+	dimensions int
+	vectors    []byte
 }
 
 type passage struct {
 	unit, length   int32
 	heading, title float32 // the weight of the terms of its last heading and its title
-	vector         []float32
+	scale          float32 // of its vector to unit length; 0 if it has none
 }
 
 // A posting is a passage's number, where above its text the term is, and how often it is in the text.
@@ -99,13 +103,8 @@ func (ix *Index[T]) Put(key string, label T, passages []Passage) {
 		}
 		ix.units, ix.byKey[key] = append(ix.units, u), i
 	}
-	u := &ix.units[i]
-	u.label, u.embedded = label, 0
-	for j, p := range passages[:min(len(passages), u.end-u.first)] {
-		if ix.passages[u.first+j].vector = p.Vector; p.Vector != nil {
-			u.embedded++
-		}
-	}
+	ix.units[i].label = label
+	ix.embed(&ix.units[i], passages)
 }
 
 // post adds the terms of s to p, which is about to be appended, and returns their weight.
@@ -132,13 +131,16 @@ func (ix *Index[T]) post(p *passage, s string, where posting) (weight float32) {
 		}
 	}
 	if where == inText {
-		s = s[:min(len(s), 36)] // a clause begins with its number; later ones are references
+		s = opening(s)
 	}
 	for _, clause := range text.Clauses(s) {
 		add(ix.intern(clause))
 	}
 	return weight
 }
+
+// opening is where a clause has its number; later ones are references.
+func opening(s string) string { return s[:min(len(s), 36)] }
 
 // Weight is how much a term counts beside others: one Chinese character says less than a pair or a word.
 func Weight(term string) float32 {
@@ -207,6 +209,13 @@ func (ix *Index[T]) Wasteful() bool {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
 	return ix.removed > 1000 && ix.removed > len(ix.passages)/2
+}
+
+// Size returns how many passages the index has room taken by.
+func (ix *Index[T]) Size() int {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	return len(ix.passages)
 }
 
 // Any reports whether test holds for the label of any unit.

@@ -20,6 +20,7 @@ type view[T any] struct {
 	admitted                []bool // by unit
 	unitCount, passageCount int
 	length, embedded        int
+	census                  Census // of the view itself, unless it is part of something larger
 }
 
 // A match holds how well each passage and each unit match some terms.
@@ -62,7 +63,7 @@ func (v *view[T]) runs(term string, runs []run) (_ []run, holders int) {
 	}
 	for postings := v.postings[id]; len(postings) > 0; {
 		unit, n := v.passages[postings[0].passage()].unit, 1
-		for n < len(postings) && v.passages[postings[n].passage()].unit == unit {
+		for end := v.units[unit].end; n < len(postings) && postings[n].passage() < end; {
 			n++
 		}
 		if v.admitted[unit] {
@@ -80,7 +81,11 @@ func (v *view[T]) match(terms []Term) *match {
 	for _, term := range terms {
 		var holders int
 		runs, holders = v.runs(term.Text, runs[:0])
-		weight, unitWeight := term.Weight*rarity(holders, v.passageCount), term.Weight*rarity(len(runs), v.unitCount)
+		// Holders outside the view are taken to be spread over units as those inside it are.
+		outside := max(0, min(v.census.Holders[term.Text], v.census.Passages)-holders)
+		inUnits := min(len(runs)+outside*(len(runs)+1)/(holders+1), v.census.Units)
+		holders += outside
+		weight, unitWeight := term.Weight*rarity(holders, v.census.Passages), term.Weight*rarity(inUnits, v.census.Units)
 		if m.mass += weight; holders > 0 {
 			m.rarity[term.Text], m.known = float64(weight), m.known+weight
 		}

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/viterin/vek/vek32"
+	"sync"
 
 	"deskmate/knowledge/fit"
 )
@@ -20,6 +19,8 @@ type Probe struct {
 	Leans bool
 	// Keywords and Hybrid weigh the signals, without and with vectors.
 	Keywords, Hybrid *fit.Weights
+	// Census is set if the index holds only a part of what the audience may read.
+	Census Census
 }
 
 // A Hit is a candidate passage.
@@ -59,13 +60,21 @@ func (ix *Index[T]) Search(probe Probe, n int, choose func([]T) (admit []bool, b
 	if v.passageCount == 0 {
 		return Found[T]{}
 	}
-	s := &search[T]{view: v, question: v.match(probe.Terms)}
-	found := Found[T]{Hybrid: probe.Vector != nil && 2*v.embedded > v.passageCount, Rarity: s.question.rarity}
+	v.census = Census{max(probe.Census.Units, v.unitCount), max(probe.Census.Passages, v.passageCount), probe.Census.Holders}
+	s, found := &search[T]{view: v}, Found[T]{Hybrid: probe.Vector != nil && 2*v.embedded > v.passageCount}
+	var scan sync.WaitGroup
+	if found.Hybrid {
+		scan.Go(func() { s.cosines = v.cosines(probe.Vector) })
+	}
+	s.question = v.match(probe.Terms)
+	scan.Wait()
+	found.Rarity = s.question.rarity
 	s.shared[fit.Bias], s.shared[fit.Mass] = 1, math.Log1p(float64(s.question.mass))
 	s.shared[fit.Unknown] = 1 - share(s.question.known, s.question.mass)
 	weights := probe.Keywords
 	if found.Hybrid {
-		weights, s.cosines = probe.Hybrid, v.cosines(probe.Vector, s.question)
+		weights = probe.Hybrid
+		v.guess(s.cosines, s.question)
 	}
 	if len(probe.Subject) > 0 {
 		s.follow(probe, weights)
@@ -86,7 +95,7 @@ const typicalRarity = 0.45
 // each gives visit the signals of every admitted passage that has anything to do with the probe.
 func (s *search[T]) each(visit func(unit, passage int, signals *fit.Signals)) {
 	scale, known := 1/(3*math.Sqrt(float64(s.question.mass)+1e-6)), 1/(float64(s.question.known)+1e-6)
-	typical, signals := typicalRarity*rarity(0, s.passageCount), s.shared
+	typical, signals := typicalRarity*rarity(0, s.census.Passages), s.shared
 	for i := range s.units {
 		for j := s.units[i].first; s.admitted[i] && j < s.units[i].end; j++ {
 			m, p := &s.question.passages[j], &s.passages[j]
@@ -135,24 +144,4 @@ func (ix *Index[T]) view(choose func([]T) ([]bool, []float64)) (*view[T], []floa
 		}
 	}
 	return v, bonus
-}
-
-// cosines returns each admitted passage's cosine. One with no vector yet is
-// taken to be as near in meaning as it is in words.
-func (v *view[T]) cosines(vector []float32, words *match) []float32 {
-	cosines := make([]float32, len(v.passages))
-	for i := range v.passages {
-		if p := &v.passages[i]; v.admitted[p.unit] && len(p.vector) == len(vector) {
-			cosines[i] = vek32.Dot(p.vector, vector)
-		}
-	}
-	if v.embedded < v.passageCount {
-		best := vek32.Max(cosines)
-		for i := range v.passages {
-			if v.passages[i].vector == nil {
-				cosines[i] = best * float32(share(words.passages[i].bm25, words.best))
-			}
-		}
-	}
-	return cosines
 }

@@ -81,3 +81,16 @@ CREATE TABLE uploads (
 CREATE TABLE synonyms (phrase TEXT NOT NULL, means TEXT NOT NULL, PRIMARY KEY (phrase, means));
 
 CREATE TABLE passage_weights (passage_key TEXT PRIMARY KEY, weight DOUBLE PRECISION NOT NULL);
+
+-- How far each search engine has followed the change log, and under which access rules.
+CREATE TABLE engines (name TEXT PRIMARY KEY, seq BIGINT NOT NULL, rules TEXT NOT NULL);
+
+-- What each search engine holds.
+CREATE TABLE engine_units (
+    engine      TEXT NOT NULL,
+    document_id TEXT NOT NULL,
+    unit        TEXT NOT NULL,
+    state       TEXT NOT NULL, -- digest of all that can change in a unit
+    passages    BIGINT NOT NULL,
+    PRIMARY KEY (engine, document_id, unit)
+);

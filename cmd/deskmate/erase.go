@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"deskmate/knowledge/access"
+	"deskmate/knowledge/people"
+)
+
+func eraseCommand() *cobra.Command {
+	var f flags
+	var yes bool
+	cmd := &cobra.Command{
+		Use:   "erase PERSON",
+		Short: "Delete one person's questions, votes, memory and tokens",
+		Long: "Delete one person's questions, votes, memory and tokens, and take their name off uploads, approved answers\n" +
+			"and the audit log. PERSON is an id, email or account. Without --yes it only says whom it would erase.",
+		Args: cobra.ExactArgs(1),
+		RunE: f.withApp(func(ctx context.Context, a *app, cmd *cobra.Command, args []string) error {
+			out, who := cmd.OutOrStdout(), strings.TrimSpace(args[0])
+			if who == "" {
+				return usageError{errors.New("name the person by id, email or account")}
+			}
+			p, err := a.people.Lookup(ctx, who)
+			if errors.Is(err, people.ErrUnknown) {
+				fmt.Fprintln(out, "No directory knows them, so only what is stored under this exact id counts.")
+				if p = (access.Person{ID: who}); strings.Contains(who, ":") {
+					p.Accounts = []string{who}
+				}
+			} else if err != nil {
+				return err
+			}
+			ids := append([]string{p.ID}, p.Accounts...)
+			if !yes {
+				fmt.Fprintf(out, "This would erase %s. It cannot be undone; add --yes to go ahead.\n", strings.Join(ids, ", "))
+				return nil
+			}
+			for _, id := range ids {
+				if err := a.scratch.Forget(ctx, id); err != nil {
+					return fmt.Errorf("erase their conversations: %w", err)
+				}
+			}
+			rows, err := a.db.Erase(ctx, p.ID, p.Name, p.Accounts)
+			if err == nil {
+				fmt.Fprintf(out, "Erased %s: %d rows changed. Remove them from the people file and the platforms too, or they are listed again.\n", p.ID, rows)
+			}
+			return err
+		}),
+	}
+	f.add(cmd)
+	cmd.Flags().BoolVar(&yes, "yes", false, "go ahead")
+	return cmd
+}

@@ -1,0 +1,106 @@
+package database
+
+import (
+	"cmp"
+	"compress/gzip"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+)
+
+// A backup is gzipped JSON, a value a line: a header, and then for each table a
+// heading and its rows, as arrays. Bytes are base64. Nothing in it depends on the database.
+type header struct {
+	Format string `json:"format"`
+	Schema int64  `json:"schema"`
+}
+
+const format = "deskmate backup"
+
+type heading struct {
+	Table   string   `json:"table"`
+	Columns []string `json:"columns"`
+}
+
+// BackupFile writes a backup that only its owner may read, and that appears whole or not at all.
+func (db *DB) BackupFile(ctx context.Context, path string) (rows int, err error) {
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
+	if err != nil {
+		return 0, err
+	}
+	defer os.Remove(file.Name())
+	rows, err = db.Backup(ctx, file)
+	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+		return 0, err
+	}
+	return rows, os.Rename(file.Name(), path)
+}
+
+// Backup writes every table as it was at one moment, while others go on writing.
+func (db *DB) Backup(ctx context.Context, w io.Writer) (rows int, err error) {
+	tables, err := db.Tables(ctx)
+	if err != nil {
+		return 0, err
+	}
+	snapshot, err := db.readers.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	if err != nil {
+		return 0, err
+	}
+	defer snapshot.Rollback() //nolint:errcheck // it wrote nothing
+	head := header{Format: format}
+	if err := snapshot.GetContext(ctx, &head.Schema, `SELECT MAX(version_id) FROM goose_db_version`); err != nil {
+		return 0, err
+	}
+	zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
+	out := json.NewEncoder(zipped)
+	if err := out.Encode(head); err != nil {
+		return 0, err
+	}
+	for _, table := range tables {
+		n, err := dump(ctx, snapshot, table, out)
+		if rows += n; err != nil {
+			return 0, fmt.Errorf("back up %s: %w", table, err)
+		}
+	}
+	return rows, zipped.Close()
+}
+
+func dump(ctx context.Context, snapshot *sqlx.Tx, table string, out *json.Encoder) (n int, err error) {
+	rows, err := snapshot.QueryxContext(ctx, `SELECT * FROM `+table)
+	if err != nil {
+		return 0, err
+	}
+	defer rows.Close()
+	names, types, err := columns(rows)
+	if err == nil {
+		err = out.Encode(heading{table, names})
+	}
+	for ; err == nil && rows.Next(); n++ {
+		var row []any
+		if row, err = rows.SliceScan(); err != nil {
+			break
+		}
+		for i, value := range row {
+			if number, ok := value.(int64); ok && strings.HasPrefix(types[i], "BOOL") {
+				row[i] = number != 0
+			}
+		}
+		err = out.Encode(row)
+	}
+	return n, cmp.Or(err, rows.Err())
+}
+
+func columns(rows *sqlx.Rows) (names, types []string, err error) {
+	all, err := rows.ColumnTypes()
+	for _, column := range all {
+		names, types = append(names, column.Name()), append(types, column.DatabaseTypeName())
+	}
+	return names, types, err
+}

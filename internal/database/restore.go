@@ -1,0 +1,169 @@
+package database
+
+import (
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// bookkeeping lists the tables that have rows in a catalogue that nobody has used.
+var bookkeeping = []string{"directory_seq", "jobs", "engines"}
+
+// Restore fills an empty catalogue from a backup of either kind of database, with
+// all of it or none. A backup of an older schema is loaded as it was, and then migrated.
+func (db *DB) Restore(ctx context.Context, r io.Reader) (rows int, err error) {
+	zipped, err := gzip.NewReader(r)
+	if err != nil {
+		return 0, errors.New("it is not a deskmate backup")
+	}
+	in := json.NewDecoder(zipped)
+	in.UseNumber()
+	var head header
+	if in.Decode(&head) != nil || head.Format != format || head.Schema < 1 {
+		return 0, errors.New("it is not a deskmate backup")
+	}
+	unlock, err := db.Lock(ctx, "migration")
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
+	provider, err := db.migrator()
+	if err != nil {
+		return 0, err
+	}
+	if _, known, err := provider.GetVersions(ctx); err != nil {
+		return 0, err
+	} else if head.Schema > known {
+		return 0, tooNew(head.Schema, known)
+	}
+	if err := db.dropUnused(ctx); err != nil {
+		return 0, err
+	}
+	if _, err = provider.UpTo(ctx, head.Schema); err == nil {
+		rows, err = db.load(ctx, in)
+	}
+	_, migrated := provider.Up(context.WithoutCancel(ctx))
+	return rows, errors.Join(err, migrated)
+}
+
+// dropUnused takes the catalogue back to before its first migration, if nothing would be lost.
+func (db *DB) dropUnused(ctx context.Context) error {
+	tables, err := db.Tables(ctx)
+	if err != nil {
+		return err
+	}
+	return db.Tx(ctx, func(q Querier) error {
+		for _, table := range slices.Backward(tables) {
+			var used bool
+			if err := q.Get(ctx, &used, `SELECT EXISTS (SELECT 1 FROM `+table+`)`); err != nil {
+				return err
+			} else if used && !slices.Contains(bookkeeping, table) {
+				return fmt.Errorf("the catalogue is in use (its table %s has rows); restore into a new data folder or schema", table)
+			}
+			if _, err := q.Exec(ctx, `DROP TABLE `+table); err != nil {
+				return err
+			}
+		}
+		_, err := q.Exec(ctx, `DELETE FROM goose_db_version WHERE version_id > 0`)
+		return err
+	})
+}
+
+func (db *DB) load(ctx context.Context, in *json.Decoder) (rows int, err error) {
+	tables, err := db.Tables(ctx)
+	if err != nil {
+		return 0, err
+	}
+	err = db.Tx(ctx, func(q Querier) error {
+		var into loader
+		for ; ; rows++ {
+			var line any
+			if err := in.Decode(&line); errors.Is(err, io.EOF) {
+				return into.flush(ctx, q)
+			} else if err != nil {
+				return fmt.Errorf("the backup is damaged or cut short: %w", err)
+			}
+			if row, ok := line.([]any); ok {
+				if err := into.add(ctx, q, row); err != nil {
+					return fmt.Errorf("restore %s: %w", into.table, err)
+				}
+				continue
+			}
+			head, _ := line.(map[string]any)
+			table, _ := head["table"].(string)
+			if rows--; !slices.Contains(tables, table) {
+				return fmt.Errorf("the backup holds an unknown table %q", table)
+			}
+			if err := into.begin(ctx, q, table); err != nil {
+				return fmt.Errorf("restore %s: %w", into.table, err)
+			}
+		}
+	})
+	return rows, err
+}
+
+// A loader inserts a backup's rows into one table after another.
+type loader struct {
+	table string
+	types []string
+	rows  [][]any
+}
+
+func (l *loader) begin(ctx context.Context, q Querier, table string) error {
+	if err := l.flush(ctx, q); err != nil {
+		return err
+	}
+	l.table = table
+	if _, err := q.Exec(ctx, `DELETE FROM `+table); err != nil { // a migration may have given it a first row
+		return err
+	}
+	none, err := q.read.QueryxContext(ctx, `SELECT * FROM `+table)
+	if err != nil {
+		return err
+	}
+	defer none.Close()
+	_, l.types, err = columns(none)
+	return err
+}
+
+func (l *loader) add(ctx context.Context, q Querier, row []any) (err error) {
+	if len(row) != len(l.types) {
+		return fmt.Errorf("a row has %d columns, and the table %d", len(row), len(l.types))
+	}
+	for i, value := range row {
+		switch value := value.(type) {
+		case json.Number:
+			if strings.Contains(l.types[i], "INT") {
+				row[i], err = value.Int64()
+			} else {
+				row[i], err = value.Float64()
+			}
+		case string:
+			if l.types[i] == "BYTEA" {
+				row[i], err = base64.StdEncoding.DecodeString(value)
+			}
+		case nil:
+			if l.types[i] == "BYTEA" {
+				row[i] = []byte{} // SQLite's driver reads no bytes as nil
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if l.rows = append(l.rows, row); len(l.rows) < 64 {
+		return nil
+	}
+	return l.flush(ctx, q)
+}
+
+func (l *loader) flush(ctx context.Context, q Querier) error {
+	defer func() { l.rows = nil }()
+	return q.Insert(ctx, l.table, l.rows)
+}

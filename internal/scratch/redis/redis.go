@@ -1,0 +1,159 @@
+// Package redis keeps scratch state in Redis or Valkey, and shares the models'
+// results between replicas there. Every key expires.
+//
+// While the server is down, questions are answered with no memory, no rate limit
+// and no shared cache. Only Forget and Ping report the failure.
+package redis
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+
+	"deskmate/internal/config"
+	"deskmate/internal/scratch"
+)
+
+// Config names the server.
+type Config struct {
+	URL    config.Secret `yaml:"url"`
+	Prefix string        `yaml:"prefix"` // of every key; deskmate
+}
+
+// Validate reports an address that cannot be read, without repeating it.
+func (c Config) Validate() error {
+	if _, err := redis.ParseURL(string(c.URL)); err != nil {
+		return errors.New("url: expected an address such as redis://:PASSWORD@cache:6379")
+	}
+	return nil
+}
+
+const (
+	keptTurns = 40
+	patience  = time.Second
+	rest      = 3 * time.Second // after a failure, in which the server is not asked
+)
+
+// A Store is a connection to the server.
+type Store struct {
+	client    *redis.Client
+	prefix    string
+	log       *slog.Logger
+	restUntil atomic.Int64 // Unix nanoseconds
+}
+
+var _ scratch.Store = (*Store)(nil)
+
+// New returns the store. It does not connect, so the server may be down.
+func New(c Config, log *slog.Logger) (*Store, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	logging.Disable() // the client would print each failed attempt
+	options, _ := redis.ParseURL(string(c.URL))
+	options.DialTimeout, options.ReadTimeout, options.WriteTimeout = patience, patience, patience
+	options.MaxRetries, options.DialerRetries = 1, 1
+	return &Store{client: redis.NewClient(options), prefix: cmp.Or(c.Prefix, "deskmate") + ":", log: log}, nil
+}
+
+// Close closes the connections.
+func (s *Store) Close() error { return s.client.Close() }
+
+// Ping reports whether the server answers.
+func (s *Store) Ping(ctx context.Context) error { return s.client.Ping(ctx).Err() }
+
+// try runs commands in one round trip, and reports whether they ran.
+func (s *Store) try(ctx context.Context, queue func(redis.Pipeliner)) bool {
+	if time.Now().UnixNano() < s.restUntil.Load() {
+		return false
+	}
+	_, err := s.client.TxPipelined(ctx, func(p redis.Pipeliner) error { queue(p); return nil })
+	if err != nil && ctx.Err() == nil {
+		s.restUntil.Store(time.Now().Add(rest).UnixNano())
+		s.log.Warn("Redis failed, so questions go without memory and rate limits", "error", err)
+	}
+	return err == nil
+}
+
+// A stored turn has the time of its storing, which orders the turns of two conversations.
+type stored struct {
+	scratch.Turn
+	Stored int64
+}
+
+// Add implements scratch.Store. An earlier turn with the same ID stays in the list, and is passed over.
+func (s *Store) Add(ctx context.Context, conversation string, turn scratch.Turn, keep time.Duration) error {
+	data, err := json.Marshal(stored{turn, time.Now().UnixNano()})
+	s.try(ctx, func(p redis.Pipeliner) {
+		key := s.prefix + "turns:" + conversation
+		p.LPush(ctx, key, data)
+		p.LTrim(ctx, key, 0, keptTurns-1)
+		p.PExpire(ctx, key, keep)
+	})
+	return err
+}
+
+// Recent implements scratch.Store.
+func (s *Store) Recent(ctx context.Context, conversations []string, n int) (turns []scratch.Turn, err error) {
+	var lists []*redis.StringSliceCmd
+	s.try(ctx, func(p redis.Pipeliner) {
+		for _, conversation := range conversations {
+			lists = append(lists, p.LRange(ctx, s.prefix+"turns:"+conversation, 0, -1))
+		}
+	})
+	var all []stored
+	for _, list := range lists {
+		seen := map[string]bool{}
+		for _, data := range list.Val() {
+			var turn stored
+			if json.Unmarshal([]byte(data), &turn) == nil && !seen[turn.ID] {
+				all, seen[turn.ID] = append(all, turn), true
+			}
+		}
+	}
+	if len(lists) > 1 {
+		slices.SortStableFunc(all, func(a, b stored) int { return cmp.Compare(b.Stored, a.Stored) })
+	}
+	for _, turn := range all[:min(n, len(all))] {
+		turns = append(turns, turn.Turn)
+	}
+	return turns, nil
+}
+
+// Forget implements scratch.Store.
+func (s *Store) Forget(ctx context.Context, asker string) error {
+	keys := s.client.Scan(ctx, 0, s.prefix+"turns:*", 1000).Iterator()
+	for keys.Next(ctx) {
+		list, err := s.client.LRange(ctx, keys.Val(), 0, -1).Result()
+		for _, data := range list {
+			var turn stored
+			if json.Unmarshal([]byte(data), &turn) == nil && turn.Asker == asker {
+				err = errors.Join(err, s.client.LRem(ctx, keys.Val(), 0, data).Err())
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return keys.Err()
+}
+
+// Count implements scratch.Store.
+func (s *Store) Count(ctx context.Context, asker string, now time.Time, limit int) (bool, error) {
+	var count *redis.IntCmd
+	counted := s.try(ctx, func(p redis.Pipeliner) {
+		key := fmt.Sprint(s.prefix, "rate:", now.Unix()/60, ":", asker)
+		count = p.Incr(ctx, key)
+		p.Expire(ctx, key, 2*time.Minute)
+	})
+	return counted && count.Val() > int64(limit), nil
+}

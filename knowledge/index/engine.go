@@ -1,0 +1,108 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"deskmate/internal/config"
+	"deskmate/internal/text"
+)
+
+// An Engine is a server that holds the whole corpus's terms or vectors in an Index's
+// stead. It only names candidates: an Index of just their documents then scores them,
+// so that both sizes rank alike. All ids are digests, and no name reaches a filter.
+type Engine interface {
+	// Name tells this index from any other that one catalogue may feed.
+	Name() string
+	// Prepare creates the index if it is missing, and returns how many passages it holds.
+	Prepare(ctx context.Context) (int, error)
+	// Put adds or replaces units, marked with run, and returns once they can be found.
+	Put(ctx context.Context, run string, units []Unit) error
+	Delete(ctx context.Context, units []string) error
+	// Prune deletes whatever is not marked with run.
+	Prune(ctx context.Context, run string) error
+	// Find names the units with the best passages, best first, of those that pass the filter.
+	Find(ctx context.Context, filter Filter, probe Probe) (Candidates, error)
+}
+
+// A Speller is an Engine that tolerates typing mistakes.
+type Speller interface {
+	// Respell returns the terms, each that no passage holds replaced by a near one that some passage does.
+	Respell(ctx context.Context, filter Filter, terms []Term) ([]Term, error)
+}
+
+// A Unit is one version of a document, as an Engine takes it.
+type Unit struct {
+	ID       string
+	Class    string // units of one class have the same readers
+	Passages []Passage
+}
+
+// A Filter admits the units of its Classes, and if it lists Units, only those among them.
+type Filter struct {
+	Classes, Units []string
+	// Epoch changes whenever the engine's content does.
+	Epoch int64
+}
+
+// Candidates are what an Engine found.
+type Candidates struct {
+	Units []string
+	// Holders counts the passages that hold each of the probe's terms. A vector engine leaves it nil.
+	Holders map[string]int
+}
+
+// A Census describes all that an audience may read, to an Index that holds only some of it.
+type Census struct {
+	Units, Passages int
+	Holders         map[string]int
+}
+
+// Census counts what choose admits, and the holders of the probe's terms there.
+func (ix *Index[T]) Census(probe Probe, choose func([]T) ([]bool, []float64)) Census {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	v, _ := ix.view(choose)
+	census := Census{v.unitCount, v.passageCount, map[string]int{}}
+	for _, term := range slices.Concat(probe.Terms, probe.Subject, probe.Last) {
+		if _, holders := v.runs(term.Text, nil); holders > 0 {
+			census.Holders[term.Text] = holders
+		}
+	}
+	return census
+}
+
+// Terms returns each term that an Index would find p by, once.
+func (p Passage) Terms() (terms []string) {
+	for _, s := range append([]string{p.Title, p.Names}, p.Headings...) {
+		terms = append(append(terms, text.Terms(s)...), text.Clauses(s)...)
+	}
+	terms = slices.Concat(terms, text.Terms(p.Text), text.Clauses(opening(p.Text)))
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// Config says where an engine is.
+type Config struct {
+	URL    string        `yaml:"url"`
+	APIKey config.Secret `yaml:"api_key"`
+	Index  string        `yaml:"index"` // deskmate
+}
+
+var indexName = regexp.MustCompile(`^([a-z][a-z\d_]{0,60})?$`)
+
+// Validate reports the first setting that cannot work.
+func (c Config) Validate() error {
+	u, err := url.Parse(c.URL)
+	switch {
+	case err != nil || u.Host == "" || u.User != nil || strings.Trim(u.Path, "/") != "" || u.Scheme != "http" && u.Scheme != "https":
+		return errors.New("url: expected the server's address, such as http://search:7700, with any key in api_key")
+	case !indexName.MatchString(c.Index):
+		return errors.New("index: use lower-case letters, digits and underscores, starting with a letter")
+	}
+	return nil
+}
