@@ -36,3 +36,10 @@ dist: runtime build
 	cp -R bin/deskmate docs examples manifests README.md LICENSE dist/$(RELEASE)
 	tar -C dist -czf dist/$(RELEASE).tar.gz $(RELEASE)
 	rm -rf dist/$(RELEASE)
+
+## bench: score deskmate, and then the PEER command if given, on the question sets in SETS
+.PHONY: bench
+bench: build
+	@test -n "$(SETS)" || { echo 'Usage: make bench SETS=FOLDER [PEER="COMMAND"] [LIMIT=200] [WORK=FOLDER]' >&2; exit 2; }
+	bin/deskmate eval $(SETS) --limit $(or $(LIMIT),200) $(if $(WORK),--work $(WORK)/deskmate)
+	$(if $(PEER),bin/deskmate eval $(SETS) --limit $(or $(LIMIT),200) $(if $(WORK),--work $(WORK)/peer) --command '$(PEER)')

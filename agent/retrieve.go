@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"deskmate/agent/verify"
 	"deskmate/internal/text"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
@@ -121,9 +122,9 @@ func (r *run) search(ctx context.Context, question string, inConversation bool) 
 	if f.query.SkipRerank = r.Hurried; inConversation {
 		f.query.Conversation = r.conversation()
 	}
-	if f.Result, err = r.base.Search(ctx, f.query); err == nil && f.query.Kind != nil && f.relevance() < answers {
+	if f.Result, err = r.lookUp(ctx, f.query); err == nil && f.query.Kind != nil && f.relevance() < answers {
 		f.query.Kind = nil // people misremember where they read a thing
-		f.Result, err = r.base.Search(ctx, f.query)
+		f.Result, err = r.lookUp(ctx, f.query)
 	}
 	if err != nil || f.relevance() < answers || len(f.Hits[0].Document.Meta.AppliesTo) == 0 || f.Hits[0].Applies > 0 {
 		return f, err
@@ -131,7 +132,7 @@ func (r *run) search(ctx context.Context, question string, inConversation bool) 
 	// The rule found is for some people only. Another's may be in the other language, and far down the list.
 	others, top := f.query, f.Hits[0].Document
 	others.Only = func(d *knowledge.Document) bool { return knowledge.Variants(top, d) }
-	more, err := r.base.Search(ctx, others)
+	more, err := r.lookUp(ctx, others)
 	if err != nil {
 		return f, err
 	}
@@ -148,6 +149,33 @@ func (r *run) search(ctx context.Context, question string, inConversation bool) 
 	}
 	f.Hits = f.Hits[:min(len(f.Hits), knowledge.Ranked)]
 	return f, nil
+}
+
+// lookUp searches, and puts near misses last: they are worth naming, but never answer.
+func (r *run) lookUp(ctx context.Context, q knowledge.Query) (*knowledge.Result, error) {
+	result, err := r.base.Search(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	var hits, misses []knowledge.Hit
+	for _, h := range result.Hits {
+		// A conversation vouches for the document, not for a passage with none of the question's words or meaning.
+		if h.Signals[fit.Missing] > 0.99 && h.Signals[fit.Follows] > 0.5 && (!h.Reranked || h.Signals[fit.Logit] < -3) {
+			h.Relevance = min(h.Relevance, closest)
+		}
+		if verify.OtherLeave(q.Text, h.Heading()+"\n"+h.Text) {
+			h.Relevance, h.Score = min(h.Relevance, closest), h.Score-100
+			misses = append(misses, h)
+		} else {
+			hits = append(hits, h)
+		}
+	}
+	// What a near miss beat is no answer either, unless it is one by itself.
+	if len(hits) > 0 && hits[0].ID() != result.Hits[0].ID() && (hits[0].Relevance < answers || result.Reranked && hits[0].Signals[fit.Logit] < 0) {
+		hits, misses = misses, hits
+	}
+	result.Hits = append(hits, misses...)
+	return result, nil
 }
 
 // observe records searches. The first of all is the one that the answer reports.

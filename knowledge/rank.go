@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"deskmate/internal/messages"
 	"deskmate/knowledge/fit"
 )
 
@@ -14,16 +15,17 @@ import (
 const (
 	hopefulLogit = 7    // what an unread candidate is supposed to get, at best
 	unreadLogit  = -6   // what one that stays unread is given
-	reach        = 7    // how far below the best first score a candidate is still read
-	rerankBytes  = 7000 // of passages, for one question
+	reach        = 6.5  // how far below the best first score a candidate is still read
+	rerankBytes  = 6000 // of passages, for one question
 )
 
 // rank reranks the best candidates, orders them all and says how likely each is to answer.
 func (b *Base) rank(ctx context.Context, q *Query, result *Result) {
 	hits, weights := result.Hits, b.fitted(q).For(result.Hybrid)
 	for i := range hits {
-		hits[i].Signals[fit.FirstScore] = weights.First.Dot(&hits[i].Signals)
-		hits[i].First = hits[i].Signals[fit.FirstScore] + hits[i].Bonus
+		s := &hits[i].Signals
+		s[fit.FirstScore], s[fit.OwnScore] = weights.First.DotIndexed(s), weights.First.DotOwn(s)
+		s[fit.OwnFollows], hits[i].First = s[fit.OwnScore]*s[fit.Follows], s[fit.FirstScore]+hits[i].Bonus
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.First, a.First) })
 	if len(hits) > 0 && b.options.Reranker != nil && !q.SkipRerank {
@@ -48,9 +50,15 @@ func (b *Base) rank(ctx context.Context, q *Query, result *Result) {
 		return cmp.Compare(b.Score, a.Score)
 	})
 	lead, docLead := leads(hits)
+	language := messages.Detect(q.Text)
 	for i := range hits {
 		h := &hits[i]
-		h.Signals[fit.FinalScore], h.Signals[fit.Lead], h.Signals[fit.DocLead] = h.Score-h.Bonus, lead, docLead
+		h.Signals[fit.Lead], h.Signals[fit.DocLead] = lead, docLead
+		if language != "" && i < Ranked && messages.Detect(h.Text) != language && messages.Detect(h.Heading()) != language {
+			h.Signals[fit.Translated] = 1
+		} else {
+			h.Signals[fit.Missing] = 1 - h.Signals[fit.Cover]*(1-h.Signals[fit.Unknown])
+		}
 		h.Relevance = fit.Chance(decide.Dot(&h.Signals))
 	}
 	if q.Study == nil {
@@ -60,7 +68,7 @@ func (b *Base) rank(ctx context.Context, q *Query, result *Result) {
 
 // judge scores h as if the reranker had given it that logit.
 func (h *Hit) judge(weights *fit.Weights, logit float64) {
-	h.Signals[fit.Logit], h.Signals[fit.LogitAbove], h.Signals[fit.LogitFollows] = logit, max(logit, 0), logit*h.Signals[fit.Follows]
+	h.Signals[fit.Logit], h.Signals[fit.LogitFollows] = logit, logit*h.Signals[fit.Follows]
 	h.Score = weights.Final.Dot(&h.Signals) + h.Bonus
 }
 

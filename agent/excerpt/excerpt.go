@@ -34,9 +34,10 @@ type Question struct {
 
 const (
 	maxSources = 4
-	price      = 0.0002 // the chance of holding the answer that one more byte must add
+	price      = 0.0001 // the chance of holding the answer that one more byte must add
 	overhead   = 150    // what a source costs its reader, in bytes, however little is quoted
 	anyPart    = 0.2    // the chance that any part of the right passage will do
+	doubt      = 0.7    // flattens the sentences' scores: an answer often runs on into the next
 )
 
 // Pick quotes about budget bytes at most from hits, which are ranked. The first is always quoted.
@@ -79,7 +80,7 @@ func (q Question) candidate(p knowledge.Passage, share float64) candidate {
 	c := candidate{Passage: p, share: share, units: Units(p.Text)}
 	var scores []float64
 	for _, signals := range q.Signals(p, c.units) {
-		scores = append(scores, q.Weights.Dot(&signals))
+		scores = append(scores, q.Weights.Dot(&signals)*doubt)
 	}
 	c.chances = fit.Shares(scores)
 	return c

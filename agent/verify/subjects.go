@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"strings"
 
 	"deskmate/internal/text"
@@ -63,4 +64,18 @@ func subjectsOf(folded string) []subject {
 		}
 	}
 	return found
+}
+
+// OtherLeave reports whether a question is about some kind of leave, and a passage
+// only about other kinds. The reranker scores such a near miss as an answer.
+func OtherLeave(question, passage string) bool {
+	leave := func(s string) []subject {
+		return slices.DeleteFunc(subjectsOf(text.Fold(s)), func(s subject) bool { return s.family != "leave" })
+	}
+	asked := leave(question)
+	if len(asked) == 0 {
+		return false
+	}
+	named := leave(passage)
+	return len(named) > 0 && !slices.ContainsFunc(asked, func(s subject) bool { return slices.Contains(named, s) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskmate/feedback/eval"
+	"deskmate/knowledge"
 	"deskmate/knowledge/access"
 )
 
@@ -72,5 +73,10 @@ func (a *app) course(ctx context.Context, questions []eval.Question) (c eval.Cou
 			return c, err
 		}
 	}
-	return c, a.prepare(ctx)
+	if err := a.prepare(ctx); err != nil {
+		return c, err
+	}
+	documents, err := a.knowledge.Documents(ctx, func(*knowledge.Document) bool { return true })
+	c.Documents = len(documents)
+	return c, err
 }

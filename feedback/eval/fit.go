@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"hash/crc32"
 	"math/rand/v2"
 	"slices"
 
@@ -16,6 +17,7 @@ import (
 // A Course is one set's questions, with the knowledge that they are about.
 type Course struct {
 	Knowledge *knowledge.Base
+	Documents int // how many it holds
 	Questions []Question
 	Askers    map[string]access.Person // by Question.As
 }
@@ -34,24 +36,28 @@ var (
 	followSignals   = []fit.Signal{fit.Bias, fit.Mass, fit.Leans, fit.Repeated, fit.SubjectMatch, fit.Elsewhere, fit.OtherTitle}
 	firstSignals    = []fit.Signal{fit.Keyword, fit.Local, fit.Cover, fit.Heading, fit.Title, fit.Opening, fit.Cosine, fit.Foreign, fit.Subject, fit.SubjectPassage, fit.Near, fit.After}
 	finalSignals    = []fit.Signal{fit.FirstScore, fit.Subject, fit.Logit, fit.LogitFollows}
-	unrankedSignals = []fit.Signal{fit.Bias, fit.Lead, fit.DocLead, fit.Cover, fit.Cosine, fit.Unknown, fit.Heading, fit.Title, fit.Mass, fit.Follows, fit.Anchored}
+	unrankedSignals = []fit.Signal{fit.Bias, fit.OwnScore, fit.OwnFollows, fit.Missing, fit.Translated, fit.Small, fit.Lead, fit.DocLead, fit.Follows, fit.Anchored, fit.Grounded}
 	decideSignals   = append([]fit.Signal{fit.Logit, fit.LogitFollows}, unrankedSignals...)
 	sentenceSignals = []fit.Signal{fit.Matches, fit.Alone, fit.Previous, fit.Echo, fit.Starts, fit.Length, fit.Figure, fit.Said}
 )
 
-// How much each kind of lesson counts in deciding, beside an answerable question's 1.
+// What a wrong answer costs, beside a right one's worth of 1. These set the threshold.
+// One to an answerable question costs least: a refusal would have been wrong too.
 const (
+	missWeight         = 0.3
 	unanswerableWeight = 1.5
-	nearMissWeight     = 0.15
+	nearMissWeight     = 0.25
 )
 
 // A lesson is a question as it is put to a search.
 type lesson struct {
 	Question
-	base   *knowledge.Base
-	query  knowledge.Query
-	weight float64
-	number int
+	base      *knowledge.Base
+	query     knowledge.Query
+	weight    float64
+	number    int
+	documents int // in its set
+	omit      func(knowledge.Passage) bool
 	// switched is set if its conversation was borrowed from an unrelated question.
 	switched bool
 }
@@ -72,7 +78,10 @@ func (c Course) lessons() (lessons []*lesson) {
 		if switched {
 			weight /= 2
 		}
-		lessons = append(lessons, &lesson{q, c.Knowledge, agent.Query(q.Question, turns, asker, access.Only(asker)), weight, len(lessons), switched})
+		lessons = append(lessons, &lesson{
+			Question: q, base: c.Knowledge, query: agent.Query(q.Question, turns, asker, access.Only(asker)),
+			weight: weight, number: len(lessons), documents: max(1, c.Documents), switched: switched,
+		})
 	}
 	for i, q := range c.Questions {
 		add(q, q.History, false)
@@ -122,7 +131,7 @@ func (s *sitting) weights() (now, prior *fit.Weights) {
 // search returns nil if nothing is found, or if it could not rerank as asked.
 func (s *sitting) search(ctx context.Context, l *lesson, rerank bool, study knowledge.Study) (*knowledge.Result, error) {
 	// Reranking without vectors is rare, and costs as much: a sample of a large course will do.
-	if rerank && !s.hybrid && len(s.lessons) > 1000 && l.number%4 != 0 {
+	if rerank && !s.hybrid && len(s.lessons) > 1000 && l.number%3 != 0 {
 		return nil, nil
 	}
 	q := l.query
@@ -198,31 +207,27 @@ func (s *sitting) final(ctx context.Context) error {
 	return nil
 }
 
-// decide fits the chance that quoting the best passages would be right. A set's
-// unanswerable questions are far from every document, but the costly ones are near
-// misses, so it also asks answerable ones with their answers taken out.
+// decide fits the chance that the documents answer. Sets are large, and their unanswerable
+// questions are far from every document. A company may have ten documents, and its costly
+// mistakes are near misses. So some questions are asked again of a few documents, and
+// again with their answers taken out.
 func (s *sitting) decide(ctx context.Context) error {
 	now, prior := s.weights()
 	for _, rerank := range []bool{false, true} {
 		var choices []fit.Choice
 		for _, l := range s.lessons {
-			result, err := s.search(ctx, l, rerank, knowledge.Study{})
-			if err != nil {
-				return err
-			} else if result == nil {
-				continue
-			}
-			right, weight := slices.Contains(l.choice(result.Hits[:min(3, len(result.Hits))]).Good, true), l.weight
-			if !l.Answerable {
-				weight *= unanswerableWeight
-			}
-			if choices = append(choices, fit.YesOrNo(result.Hits[0].Signals, right, weight)); !right || l.switched || l.number%3 != 0 {
-				continue
-			}
-			if result, err = s.search(ctx, l, rerank, knowledge.Study{Omit: l.good}); err != nil {
-				return err
-			} else if result != nil {
-				choices = append(choices, fit.YesOrNo(result.Hits[0].Signals, false, 3*nearMissWeight*weight))
+			for _, v := range l.variations() {
+				result, err := s.search(ctx, v, rerank, knowledge.Study{Omit: v.omit})
+				if err != nil {
+					return err
+				} else if result == nil {
+					continue
+				}
+				right, weight := slices.Contains(l.choice(result.Hits[:min(3, len(result.Hits))]).Good, true), v.weight
+				if !right && v.Answerable {
+					weight *= missWeight
+				}
+				choices = append(choices, fit.YesOrNo(result.Hits[0].Signals, right, weight))
 			}
 		}
 		if !rerank {
@@ -230,9 +235,30 @@ func (s *sitting) decide(ctx context.Context) error {
 		} else if len(choices) > 0 {
 			now.Decide = fit.Train(decideSignals, choices, prior.Decide)
 		}
-		Dump(s.hybrid, rerank, choices)
 	}
 	return nil
 }
 
-var Dump = func(bool, bool, []fit.Choice) {}
+// variations returns l, and for one lesson in five the other ways in which it is asked.
+func (l *lesson) variations() []*lesson {
+	if !l.Answerable {
+		counted := *l
+		counted.weight *= unanswerableWeight
+		return []*lesson{&counted}
+	}
+	if l.number%5 != 0 {
+		return []*lesson{l}
+	}
+	// A document is among the few by its path alone, so that a fit repeats.
+	few := func(d *knowledge.Document) bool {
+		return crc32.ChecksumIEEE([]byte(l.ID+d.Path))%uint32(l.documents) < uint32(l.number/5%4*2)
+	}
+	nearMiss, small, smallMiss := *l, *l, *l
+	nearMiss.omit, nearMiss.Answerable, nearMiss.weight = l.good, false, l.weight*nearMissWeight
+	small.query.Only = func(d *knowledge.Document) bool { return few(d) || slices.Contains(l.Docs, d.Path) }
+	smallMiss.query.Only, smallMiss.omit, smallMiss.Answerable, smallMiss.weight = small.query.Only, l.good, false, l.weight*nearMissWeight
+	if l.number%2 == 0 {
+		smallMiss.query.Only = func(d *knowledge.Document) bool { return few(d) && !slices.Contains(l.Docs, d.Path) }
+	}
+	return []*lesson{l, &nearMiss, &small, &smallMiss}
+}

@@ -29,6 +29,7 @@ const (
 	// Of the question.
 	Bias         // always 1
 	Mass         // how much its terms say, as a logarithm
+	Small        // how far the readable passages fall short of 300, as a logarithm
 	Unknown      // the share of its terms that no passage holds
 	Leans        // 1 if its wording points back
 	Repeated     // the share of its terms that the conversation has had
@@ -41,12 +42,14 @@ const (
 
 	// Of a passage, once ranked.
 	FirstScore
+	OwnScore     // FirstScore without the conversation
+	OwnFollows   // OwnScore times Follows: a follow-up says less by itself
 	Logit        // the reranker's
 	LogitFollows // Logit times Follows: the reranker reads a follow-up without its subject
-	LogitAbove   // Logit, if it is above 0
-	FinalScore
-	Lead    // the best passage's share of all the scores
-	DocLead // its document's
+	Translated   // 1 if it is in the other language
+	Missing      // the share of the question's terms that it lacks, unless Translated
+	Lead         // the best passage's share of all the scores
+	DocLead      // its document's
 
 	// Of a sentence in a passage.
 	Matches  // its share of the question's terms, beside the best sentence's
@@ -62,8 +65,8 @@ const (
 
 var names = [count]string{
 	"keyword", "local", "cover", "heading", "title", "opening", "cosine", "foreign", "subject", "subject_passage", "near", "after",
-	"bias", "mass", "unknown", "leans", "repeated", "subject_match", "elsewhere", "other_title", "follows", "grounded", "anchored",
-	"first_score", "logit", "logit_follows", "logit_above", "final_score", "lead", "doc_lead",
+	"bias", "mass", "small", "unknown", "leans", "repeated", "subject_match", "elsewhere", "other_title", "follows", "grounded", "anchored",
+	"first_score", "own_score", "own_follows", "logit", "logit_follows", "translated", "missing", "lead", "doc_lead",
 	"matches", "alone", "previous", "echo", "starts", "length", "figure", "said",
 }
 
@@ -75,6 +78,9 @@ func (w *Signals) Dot(values *Signals) float64 { return dot(w[:], values[:]) }
 
 // DotIndexed is Dot over the index's signals of a passage alone, which a search takes for every passage.
 func (w *Signals) DotIndexed(values *Signals) float64 { return dot(w[:Bias], values[:Bias]) }
+
+// DotOwn is DotIndexed without the signals that come from the conversation.
+func (w *Signals) DotOwn(values *Signals) float64 { return dot(w[:Subject], values[:Subject]) }
 
 func dot(a, b []float64) (sum float64) {
 	for i, x := range a {

@@ -70,6 +70,7 @@ func (ix *Index[T]) Search(probe Probe, n int, choose func([]T) (admit []bool, b
 	scan.Wait()
 	found.Rarity = s.question.rarity
 	s.shared[fit.Bias], s.shared[fit.Mass] = 1, math.Log1p(float64(s.question.mass))
+	s.shared[fit.Small] = max(0, math.Log(300/float64(v.passageCount)))
 	s.shared[fit.Unknown] = 1 - share(s.question.known, s.question.mass)
 	weights := probe.Keywords
 	if found.Hybrid {
