@@ -123,12 +123,13 @@ func (b *Bot) Waiting(ctx context.Context) (n int, err error) {
 // claim takes up to n jobs that are first in their lanes and that nobody holds.
 func (b *Bot) claim(ctx context.Context, n int) ([]*job, error) {
 	now := b.now()
-	adapters, args := database.In([]any{now.UnixMilli(), n}, b.serving())
+	adapters, args := database.In([]any{now.UnixMilli(), n + crowd*b.cfg.Workers}, b.serving())
 	var ids []string
 	err := b.db.Select(ctx, &ids, `SELECT id FROM inbox i WHERE state = 'queued' AND held_until < $1 AND adapter IN `+adapters+`
 		AND NOT EXISTS (SELECT 1 FROM inbox o WHERE o.state = 'queued' AND o.lane = i.lane AND (o.position, o.id) < (i.position, i.id))
 		AND NOT EXISTS (SELECT 1 FROM inbox o WHERE o.state = 'queued' AND o.lane = i.lane AND o.held_until >= $1)
 		ORDER BY position LIMIT $2`, args...)
+	b.crowded.Store(len(ids) == n+crowd*b.cfg.Workers)
 	if err != nil || len(ids) == 0 {
 		return nil, err
 	}
@@ -139,7 +140,7 @@ func (b *Bot) claim(ctx context.Context, n int) ([]*job, error) {
 		Received    int64 `db:"received_at"`
 	}
 	holder := rand.Text()
-	chosen, args := database.In([]any{now.UnixMilli(), now.Add(b.lease).UnixMilli(), holder}, ids)
+	chosen, args := database.In([]any{now.UnixMilli(), now.Add(b.lease).UnixMilli(), holder}, ids[:min(n, len(ids))])
 	err = b.db.Tx(ctx, func(tx database.Querier) error {
 		return tx.Select(ctx, &rows, `UPDATE inbox SET held_until = $2, holder = $3, attempts = attempts + 1
 			WHERE state = 'queued' AND held_until < $1 AND id IN `+chosen+` RETURNING id, adapter, work, attempts, received_at`, args...)

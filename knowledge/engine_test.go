@@ -41,7 +41,7 @@ func crowded(t *testing.T, adjust func(*Options)) *library {
 	})
 }
 
-func (l *library) first(q Query) string {
+func (l *library) best(q Query) string {
 	if hits := must(l.Search(l.t.Context(), q)).Hits; len(hits) > 0 {
 		return hits[0].Text
 	}
@@ -52,7 +52,7 @@ func (l *library) answersAll(when string) {
 	l.t.Helper()
 	member := access.Only(access.Person{ID: "m", Standing: access.Employee, Groups: []string{`a" OR [x] \`}})
 	for question, want := range map[string]string{"How many does room r77x seat?": "277", "报销需要什么": "发票", "vault code": "apricot"} {
-		if got := l.first(Query{Audience: member, Text: question}); !strings.Contains(got, want) {
+		if got := l.best(Query{Audience: member, Text: question}); !strings.Contains(got, want) {
 			l.t.Errorf("%s: %q found %q", when, question, got)
 		}
 	}
@@ -90,7 +90,7 @@ func TestEnginesFollowTheCatalogue(t *testing.T) {
 			}
 		}
 	}
-	if got := l.first(Query{Audience: employee, Text: "reciept", Typos: true}); !strings.Contains(got, "receipt") {
+	if got := l.best(Query{Audience: employee, Text: "reciept", Typos: true}); !strings.Contains(got, "receipt") {
 		t.Errorf("a misspelt search found %q", got)
 	}
 	restricted := must(l.documents(ctx, "d.path = 'odd.md'"))[0]

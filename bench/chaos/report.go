@@ -46,7 +46,7 @@ func (r *report) add(d *adaptertest.Driver, asked []*question, kills []time.Time
 	for _, q := range asked {
 		copies := 0
 		for _, m := range replies[q.conversation()] {
-			if strings.Contains(m.Text, q.sentence) && strings.Contains(m.Text, "[1] "+q.title) && !m.Open {
+			if strings.Contains(m.Text, q.Sentence) && strings.Contains(m.Text, "[1] "+q.Title) && !m.Open {
 				copies++
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"deskmate/adapters/adaptertest"
 	"deskmate/adapters/adaptertest/chat"
 	"deskmate/adapters/wecom/wecomtest"
+	"deskmate/bench/rig"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 
 // A question has a conversation to itself, so every message there is a reply to it.
 type question struct {
-	fact
+	rig.Fact
 	post     chat.Post
 	delivery chat.Delivery
 	replied  time.Time
@@ -52,14 +53,14 @@ func (r *round) run(ctx context.Context, dir string) error {
 	defer r.sending.Wait()
 	defer cancel()
 	r.prepare()
-	s, err := newServer(r.binary, dir, r.drivers)
+	s, err := r.newServer(dir)
 	if err == nil {
-		err = s.start()
+		err = s.Start()
 	}
 	if err != nil {
 		return err
 	}
-	defer s.kill()
+	defer s.Kill()
 	if err := r.ask(ctx, s); err != nil {
 		return err
 	}
@@ -72,14 +73,29 @@ func (r *round) run(ctx context.Context, dir string) error {
 	return nil
 }
 
+// newServer turns the models off, to keep the server light, and leaves the rest as it comes.
+func (r *round) newServer(dir string) (*rig.Server, error) {
+	s, err := rig.NewServer(r.binary, dir)
+	if err != nil {
+		return nil, err
+	}
+	yaml := "models: {embedder: {off: true}, reranker: {off: true}}\n"
+	for _, d := range r.drivers {
+		if yaml += d.Section + ": " + d.Config + "\n"; d.Webhook {
+			d.SetWebhook("http://" + s.Address)
+		}
+	}
+	return s, s.Prepare(yaml)
+}
+
 // prepare gives each question its own asker, and every other one its own group.
 func (r *round) prepare() {
 	r.asked, r.pushed = map[*adaptertest.Driver][]*question{}, map[*adaptertest.Driver]int{}
 	for i, d := range r.drivers {
 		share := (r.questions + len(r.report.rows) + i) / transports // these add up to the whole
 		for n := range share {
-			q := &question{fact: room(r.random.IntN(rooms))}
-			q.post = chat.Post{User: fmt.Sprint(d.Section, n), Text: q.question}
+			q := &question{Fact: rig.Room(r.random.IntN(rig.Rooms))}
+			q.post = chat.Post{User: fmt.Sprint(d.Section, n), Text: q.Question}
 			d.SetUser(chat.User{Name: q.post.User})
 			if d.Groups && r.random.IntN(2) == 0 {
 				q.post.Group = fmt.Sprint("team", n)
@@ -90,7 +106,7 @@ func (r *round) prepare() {
 	}
 }
 
-func (r *round) ask(ctx context.Context, s *server) error {
+func (r *round) ask(ctx context.Context, s *rig.Server) error {
 	count := 0
 	for n := range len(r.asked[r.drivers[len(r.drivers)-1]]) {
 		for _, d := range r.drivers {
@@ -116,7 +132,7 @@ func (r *round) ask(ctx context.Context, s *server) error {
 			}
 			<-taken // the server is now at work on it
 			time.Sleep(time.Duration(r.random.IntN(10_000)) * time.Microsecond)
-			s.kill()
+			s.Kill()
 			r.kills = append(r.kills, time.Now())
 			r.observe()
 			for _, d := range r.drivers {
@@ -124,7 +140,7 @@ func (r *round) ask(ctx context.Context, s *server) error {
 					q.interrupted = q.interrupted || q.taken.Load() && q.replied.IsZero()
 				}
 			}
-			if err := s.start(); err != nil {
+			if err := s.Start(); err != nil {
 				return err
 			}
 		}

@@ -1,0 +1,37 @@
+package rig
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// Rooms is how many facts there are.
+const Rooms = 200
+
+// A Fact is one short document about a made-up meeting room, and a question that only it answers.
+type Fact struct{ Title, Sentence, Question string }
+
+// Room returns the fact with that number. Every other one is in Chinese.
+func Room(n int) Fact {
+	syllables := []string{"ba", "ko", "mi", "ru", "ze", "to"}
+	name := "Al" + syllables[n%6] + syllables[n/6%6] + syllables[n/36%6] + "n"
+	if n%2 == 1 {
+		return Fact{name + " 会议室须知", fmt.Sprintf("%s 会议室可容纳 %d 人", name, 100+n), name + " 会议室可容纳多少人？"}
+	}
+	return Fact{name + " room guide", fmt.Sprintf("The %s room seats %d people", name, 100+n), "How many people does the " + name + " room seat?"}
+}
+
+// writeRooms makes the documents public, so that every audience gets the same answer.
+func writeRooms(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	for n := range Rooms {
+		f, stop := Room(n), []string{".", "。"}[n%2]
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("room-%d.md", n)), []byte("# "+f.Title+"\n\n"+f.Sentence+stop+"\n"), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+// Package rig runs the built server for benchmarks, on made-up documents about meeting rooms.
+package rig
+
+import (
+	"errors"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"deskmate/adapters/adaptertest/chat"
+)
+
+const collections = `collections:
+  - {name: rooms, folder: rooms, owner: facilities, readers: [everyone], clearance: public}
+`
+
+// A Server is `deskmate serve` in a folder that holds its log. Replicas share one folder.
+type Server struct {
+	Address     string
+	binary, dir string
+	process     *exec.Cmd
+}
+
+// NewServer chooses a free address on loopback.
+func NewServer(binary, dir string) (*Server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	return &Server{binary: binary, dir: dir, Address: listener.Addr().String()}, listener.Close()
+}
+
+// Prepare writes the documents and the configuration, and syncs. Lines at the start of yaml may add collections.
+func (s *Server) Prepare(yaml string) error {
+	err := errors.Join(writeRooms(filepath.Join(s.dir, "rooms")), os.WriteFile(filepath.Join(s.dir, "deskmate.yaml"), []byte(collections+yaml), 0o600))
+	if err == nil {
+		err = s.run("sync")
+	}
+	if err == nil {
+		err = s.process.Wait()
+	}
+	return err
+}
+
+func (s *Server) run(args ...string) error {
+	log, err := os.OpenFile(filepath.Join(s.dir, "log"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	s.process = exec.Command(s.binary, append(args, "--config", filepath.Join(s.dir, "deskmate.yaml"))...)
+	s.process.Stdout, s.process.Stderr = log, log
+	return s.process.Start()
+}
+
+// Start returns once the server is ready.
+func (s *Server) Start() error {
+	if err := s.run("serve", "--listen", s.Address); err != nil {
+		return err
+	}
+	ready, _ := http.NewRequest(http.MethodGet, "http://"+s.Address+"/readyz", nil)
+	if !chat.Await(func() bool { _, err := chat.Do(ready); return err == nil }) {
+		s.Kill()
+		return errors.New("the server did not become ready")
+	}
+	return nil
+}
+
+// Kill sends SIGKILL.
+func (s *Server) Kill() {
+	if s.process != nil && s.process.Process != nil {
+		_ = s.process.Process.Kill()
+		_ = s.process.Wait()
+	}
+}
+
+// PeakMB returns the most memory that the running server has had.
+func (s *Server) PeakMB() int { return PeakMB(s.process.Process.Pid) }

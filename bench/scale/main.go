@@ -1,0 +1,137 @@
+// Scale times the embedded search, without reranking, on a catalogue of any size.
+//
+//	deskmate eval SETS --limit 1 --work WORK    once, to index the sets
+//	go run ./bench/scale -passages 100000 SETS WORK
+//
+// The catalogue is made of copies of the sets' documents, with perturbed copies of
+// their real vectors, in twenty collections. The asker may read fifteen. The questions
+// are the sets' own. A fresh process does the searching, so its start and memory count alone.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"time"
+
+	"deskmate/agent"
+	"deskmate/bench/rig"
+	"deskmate/feedback/eval"
+	"deskmate/internal/database"
+	"deskmate/internal/models/local"
+	"deskmate/knowledge"
+	"deskmate/knowledge/access"
+)
+
+const collections, readable = 20, 15
+
+func main() {
+	passages := flag.Int("passages", 100_000, "the size of the catalogue")
+	built := flag.String("data", "", "time the catalogue in this `folder`, which an earlier run made with -keep")
+	keep := flag.Bool("keep", false, "keep the catalogue")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	sets, err := eval.Open(flag.Arg(0))
+	switch {
+	case flag.NArg() != 2:
+		err = errors.New("give the folder of question sets, and the --work folder that 'deskmate eval' indexed them in")
+	case err != nil:
+	case *built != "":
+		err = measure(ctx, *built, sets)
+	default:
+		err = buildAndMeasure(ctx, *passages, *keep, sets)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "scale:", err)
+		os.Exit(1)
+	}
+}
+
+func buildAndMeasure(ctx context.Context, passages int, keep bool, sets []eval.Set) error {
+	dir, err := os.MkdirTemp("", "deskmate-scale-")
+	if err != nil {
+		return err
+	}
+	if keep {
+		fmt.Println("catalogue:", dir)
+	} else {
+		defer os.RemoveAll(dir)
+	}
+	if err := build(ctx, dir, flag.Arg(1), sets, passages); err != nil {
+		return err
+	}
+	child := exec.CommandContext(ctx, os.Args[0], "-data", dir, flag.Arg(0), flag.Arg(1))
+	child.Stdout, child.Stderr = os.Stdout, os.Stderr
+	return child.Run()
+}
+
+func measure(ctx context.Context, dir string, sets []eval.Set) error {
+	began := time.Now()
+	db, err := database.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	runtime, err := local.Open(ctx, local.Options{})
+	if err != nil {
+		return err
+	}
+	defer runtime.Close()
+	var options knowledge.Options
+	if options.Embedder, err = runtime.Embedder(ctx, local.Spec{}); err != nil {
+		return err
+	}
+	if options.Reranker, err = runtime.Reranker(ctx, local.Spec{}); err != nil {
+		return err
+	}
+	asker := access.Person{ID: "asker", Standing: access.Employee}
+	for i := range collections {
+		name := fmt.Sprint("c", i)
+		options.Collections = append(options.Collections, knowledge.Collection{Name: name, Rule: access.Rule{Readers: [][]string{{"dept:" + name}}}})
+		if i < readable {
+			asker.Departments = append(asker.Departments, name)
+		}
+	}
+	base, err := knowledge.New(db, options)
+	if err == nil {
+		err = base.Refresh(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	ready := time.Since(began)
+
+	var alone, following []time.Duration
+	for _, set := range sets {
+		for _, question := range set.Sample(80) {
+			var past []knowledge.Turn
+			for _, exchange := range question.History {
+				past = append(past, knowledge.Turn{Asked: exchange.User, Answered: exchange.Assistant})
+			}
+			q := agent.Query(question.Question, past, asker, access.Only(asker))
+			q.SkipRerank = true
+			start := time.Now()
+			result, err := base.Search(ctx, q)
+			if err != nil {
+				return err
+			} else if !result.Hybrid {
+				return errors.New("the vectors are another model's")
+			}
+			if took := time.Since(start) - result.Models; past == nil {
+				alone = append(alone, took)
+			} else {
+				following = append(following, took)
+			}
+		}
+	}
+	fmt.Printf("ready in %s; peak memory %d MB\n", ready.Round(100*time.Millisecond), rig.PeakMB(os.Getpid()))
+	for i, times := range [][]time.Duration{append(following[:len(following):len(following)], alone...), alone, following} {
+		fmt.Printf("%-16s %4d: p50 %s, p95 %s\n", []string{"all searches", "first questions", "with a history"}[i], len(times), rig.Percentile(times, 50), rig.Percentile(times, 95))
+	}
+	return nil
+}
