@@ -43,3 +43,18 @@ bench: build
 	@test -n "$(SETS)" || { echo 'Usage: make bench SETS=FOLDER [PEER="COMMAND"] [LIMIT=200] [WORK=FOLDER]' >&2; exit 2; }
 	bin/deskmate eval $(SETS) --limit $(or $(LIMIT),200) $(if $(WORK),--work $(WORK)/deskmate)
 	$(if $(PEER),bin/deskmate eval $(SETS) --limit $(or $(LIMIT),200) $(if $(WORK),--work $(WORK)/peer) --command '$(PEER)')
+
+.PHONY: cluster-test offline
+
+## cluster-test: install and start PostgreSQL, Redis, Meilisearch and Weaviate on loopback, and run the suites on them
+cluster-test: runtime
+	scripts/servers.sh run go test -count=1 ./internal/database ./internal/scratch/... ./knowledge ./knowledge/people ./agent ./feedback ./bot ./cmd/deskmate
+
+## offline: the dist archive with the models in it too, for a closed network
+offline: dist
+	tar -C dist -xzf dist/$(RELEASE).tar.gz
+	DESKMATE_MODELS=$(CURDIR)/dist/$(RELEASE)/models bin/deskmate sync --docs examples/company --data dist/$(RELEASE).data
+	test "$$(find dist/$(RELEASE)/models -name '*.safetensors' | wc -l)" -ge 2
+	chmod -R a+rX dist/$(RELEASE)
+	tar -C dist -czf dist/$(RELEASE)-offline.tar.gz $(RELEASE)
+	rm -rf dist/$(RELEASE) dist/$(RELEASE).data
