@@ -95,11 +95,15 @@ func TestNothingLeaksEvenFromAStaleIndex(t *testing.T) {
 		}
 		followed := l.followed
 		l.followed = math.MaxInt64 // the index stops following the catalogue
+		engines := l.engines
+		l.engines = nil // and so do the engines
 		l.write(w.shuffle())
+		l.engines = engines
 		if leaks, unchecked := w.ask(l, false); leaks > 0 || unchecked == 0 {
 			t.Errorf("seed %d, stale: %d leaks, want none; %d without the second check, want some", seed, leaks, unchecked)
 		}
 		l.followed = followed
+		l.ok(l.Publish(t.Context()))
 		if leaks, unchecked := w.ask(l, true); leaks+unchecked > 0 {
 			t.Errorf("seed %d, caught up: %d leaks; the index's own filter let %d through", seed, leaks, unchecked)
 		}

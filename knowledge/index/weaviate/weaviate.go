@@ -132,7 +132,19 @@ func (e *Engine) Prune(ctx context.Context, run string) error {
 			err = errors.Join(err, e.client.Schema().ClassDeleter().WithClassName(c.Class).Do(ctx))
 		}
 	}
-	return errors.Join(err, e.deleteAll(ctx, where("run", filters.NotEqual, run)))
+	if err != nil {
+		return err
+	}
+	// The other runs are named one by one: a deletion by NotEqual has been seen to take everything.
+	response, err := e.client.GraphQL().Aggregate().WithClassName(e.class).WithGroupBy("run").WithLimit(10_000).
+		WithFields(graphql.Field{Name: "groupedBy", Fields: []graphql.Field{{Name: "value"}}}).Do(ctx)
+	runs, err := e.rows(response, err, "Aggregate")
+	for _, other := range runs {
+		if other.GroupedBy.Value != run && err == nil {
+			err = e.deleteAll(ctx, where("run", filters.ContainsAny, other.GroupedBy.Value))
+		}
+	}
+	return err
 }
 
 // deleteAll repeats itself, since one call deletes only so many.
@@ -168,8 +180,9 @@ func (e *Engine) Find(ctx context.Context, f index.Filter, probe index.Probe) (f
 }
 
 type row struct {
-	Unit string
-	Meta struct{ Count int }
+	Unit      string
+	Meta      struct{ Count int }
+	GroupedBy struct{ Value string }
 }
 
 // rows reads the response that a call has just returned, with the call's error.
