@@ -15,7 +15,7 @@ import (
 // in this process, names documents. Those are then loaded whole into the working
 // index, which scores them as the embedded index would have.
 const (
-	shortlisted  = 24      // documents from each half
+	shortlisted  = 64      // documents from each half
 	mostLagging  = 16      // documents that an engine has yet to be told of, which are searched as well
 	mostListed   = 100     // admitted units up to which the engines' filter names each
 	workingLimit = 100_000 // passages in the working index before it starts afresh

@@ -20,7 +20,7 @@ import (
 const (
 	queryWords = 10 // Meilisearch reads no more
 	leads      = 6  // of a question's terms, how many each lead a query
-	perQuery   = 40 // passages
+	perQuery   = 80 // passages
 )
 
 // counted keys a term's count, which holds for one filter and one state of the index.

@@ -27,7 +27,7 @@ import (
 )
 
 // nearest is how many passages a search takes its documents from.
-const nearest = 100
+const nearest = 200
 
 // An Engine is one collection in Weaviate.
 type Engine struct {
