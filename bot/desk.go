@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -80,6 +81,7 @@ func (b *Bot) Ask(ctx context.Context, c Call, question, conversation string, st
 	id, place := digest(rand.Text()), directPlace(c.Platform)
 	conversation = cmp.Or(conversation, id)
 	var a *agent.Answer
+	stream = c.whileUnchanged(ctx, stream)
 	err := b.seated(ctx, func() (err error) {
 		a, err = b.agent.Answer(ctx, agent.Question{ID: id, Text: question, Asker: c.Person, Audience: c.Audience, Private: true,
 			Channel: place, Conversation: place + " " + digest(c.Person.ID, conversation), Stream: stream})
@@ -100,6 +102,18 @@ func (b *Bot) Ask(ctx context.Context, c Call, question, conversation string, st
 		r.Citations = append(r.Citations, b.excerpt(c, cited))
 	}
 	return r, b.publish(ctx, a, c.Person.ID, place, true)
+}
+
+// whileUnchanged passes drafts on for as long as the caller's rights are those that they asked with.
+func (c Call) whileUnchanged(ctx context.Context, stream func(string)) func(string) {
+	if stream == nil || c.refresh == nil {
+		return stream
+	}
+	return func(text string) {
+		if now, err := c.refresh(ctx); err == nil && reflect.DeepEqual(now, c.Person) {
+			stream(text)
+		}
+	}
 }
 
 // seated runs work once fewer than Config.Workers waiting callers are being served.

@@ -171,10 +171,7 @@ func (b *Bot) Recent(ctx context.Context, c Call, limit int) (exchanges []Exchan
 		} else if !current || t.Answer == "" {
 			continue
 		}
-		var ids []string
-		for _, cited := range t.Cited {
-			ids = append(ids, cited.Passage)
-		}
+		ids := shownIn(t)
 		c.Lang = t.Lang
 		excerpts, err := b.excerpts(ctx, c, ids)
 		if err != nil {
@@ -189,6 +186,26 @@ func (b *Bot) Recent(ctx context.Context, c Call, limit int) (exchanges []Exchan
 		}
 	}
 	return exchanges, nil
+}
+
+// shownIn returns the passages that an answer cited or, if it was unsure, the best of each document that it named.
+func shownIn(t agent.Trace) (ids []string) {
+	for _, cited := range t.Cited {
+		ids = append(ids, cited.Passage)
+	}
+	if t.Outcome != agent.Unsure {
+		return ids
+	}
+	var ranked []agent.Candidate
+	for _, search := range t.Searches {
+		ranked = append(ranked, search.Candidates...)
+	}
+	for _, ref := range t.Refs {
+		if i := slices.IndexFunc(ranked, func(c agent.Candidate) bool { return c.Ref == ref }); i >= 0 && !slices.Contains(ids, ranked[i].Passage) {
+			ids = append(ids, ranked[i].Passage)
+		}
+	}
+	return ids
 }
 
 // Places returns the groups that have a scope, or were answered in the last 90 days.

@@ -76,31 +76,30 @@ func marked(r bot.Response) (runs []run) {
 	return append(runs, run{Text: r.Text[from:]})
 }
 
-// A block is a paragraph or a table of a passage.
+// A block is a paragraph of a passage or, if it has Rows, a table.
 type block struct {
-	Text string
-	Rows [][]string
+	Text    string
+	Columns []string
+	Rows    [][]string
 }
 
-var (
-	rule = regexp.MustCompile(`^[|:\s-]+$`)
-	cell = regexp.MustCompile(`\|((?:\\\||[^|])*)`)
-)
-
+// blocks lays a passage out. A table is stored as a line for each row, "column: value | column: value".
 func blocks(text string) (all []block) {
-	inTable := false
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
-		row := len(line) > 1 && line[0] == '|' && line[len(line)-1] == '|'
-		if row && !inTable || !row && strings.TrimSpace(line) != "" {
-			all = append(all, block{Text: line})
+		var columns, row []string
+		for cell := range strings.SplitSeq(line, " | ") {
+			column, value, _ := strings.Cut(cell, ": ")
+			columns, row = append(columns, column), append(row, value)
 		}
-		if inTable = row; row && !rule.MatchString(line) {
-			var cells []string
-			for _, match := range cell.FindAllStringSubmatch(line[:len(line)-1], -1) {
-				cells = append(cells, strings.ReplaceAll(strings.TrimSpace(match[1]), `\|`, "|"))
-			}
-			all[len(all)-1].Rows = append(all[len(all)-1].Rows, cells)
+		switch last := len(all) - 1; {
+		case strings.TrimSpace(line) == "":
+		case len(row) < 2 || slices.Contains(row, ""):
+			all = append(all, block{Text: line})
+		case last >= 0 && slices.Equal(all[last].Columns, columns):
+			all[last].Rows = append(all[last].Rows, row)
+		default:
+			all = append(all, block{Columns: columns, Rows: [][]string{row}})
 		}
 	}
 	return all
