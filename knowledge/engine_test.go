@@ -90,7 +90,7 @@ func TestEnginesFollowTheCatalogue(t *testing.T) {
 			}
 		}
 	}
-	if got := l.best(Query{Audience: employee, Text: "reciept", Typos: true}); !strings.Contains(got, "receipt") {
+	if got := l.best(Query{Audience: employee, Text: "reciept", Typos: true}); !strings.Contains(got, "receipt") { //nolint:misspell // on purpose
 		t.Errorf("a misspelt search found %q", got)
 	}
 	restricted := must(l.documents(ctx, "d.path = 'odd.md'"))[0]

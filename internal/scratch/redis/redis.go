@@ -131,20 +131,22 @@ func (s *Store) Recent(ctx context.Context, conversations []string, n int) (turn
 
 // Forget implements scratch.Store.
 func (s *Store) Forget(ctx context.Context, asker string) error {
-	keys := s.client.Scan(ctx, 0, s.prefix+"turns:*", 1000).Iterator()
-	for keys.Next(ctx) {
-		list, err := s.client.LRange(ctx, keys.Val(), 0, -1).Result()
-		for _, data := range list {
-			var turn stored
-			if json.Unmarshal([]byte(data), &turn) == nil && turn.Asker == asker {
-				err = errors.Join(err, s.client.LRem(ctx, keys.Val(), 0, data).Err())
+	for cursor := uint64(0); ; {
+		keys, next, err := s.client.Scan(ctx, cursor, s.prefix+"turns:*", 1000).Result()
+		for _, key := range keys {
+			list, failed := s.client.LRange(ctx, key, 0, -1).Result()
+			err = cmp.Or(err, failed)
+			for _, data := range list {
+				var turn stored
+				if json.Unmarshal([]byte(data), &turn) == nil && turn.Asker == asker {
+					err = cmp.Or(err, s.client.LRem(ctx, key, 0, data).Err())
+				}
 			}
 		}
-		if err != nil {
+		if cursor = next; err != nil || cursor == 0 {
 			return err
 		}
 	}
-	return keys.Err()
 }
 
 // Count implements scratch.Store.

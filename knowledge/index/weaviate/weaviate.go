@@ -112,13 +112,13 @@ func (e *Engine) Put(ctx context.Context, run string, units []index.Unit) error 
 	return nil
 }
 
-func where(field string, operator filters.WhereOperator, ids ...string) *filters.WhereBuilder {
-	return filters.Where().WithPath([]string{field}).WithOperator(operator).WithValueText(ids...)
+func where(field string, ids ...string) *filters.WhereBuilder {
+	return filters.Where().WithPath([]string{field}).WithOperator(filters.ContainsAny).WithValueText(ids...)
 }
 
 // Delete implements index.Engine.
 func (e *Engine) Delete(ctx context.Context, units []string) error {
-	return e.deleteAll(ctx, where("unit", filters.ContainsAny, units...))
+	return e.deleteAll(ctx, where("unit", units...))
 }
 
 // Prune implements index.Engine. It also drops the collections of other models.
@@ -141,7 +141,7 @@ func (e *Engine) Prune(ctx context.Context, run string) error {
 	runs, err := e.rows(response, err, "Aggregate")
 	for _, other := range runs {
 		if other.GroupedBy.Value != run && err == nil {
-			err = e.deleteAll(ctx, where("run", filters.ContainsAny, other.GroupedBy.Value))
+			err = e.deleteAll(ctx, where("run", other.GroupedBy.Value))
 		}
 	}
 	return err
@@ -164,9 +164,9 @@ func (e *Engine) deleteAll(ctx context.Context, which *filters.WhereBuilder) err
 
 // Find implements index.Engine.
 func (e *Engine) Find(ctx context.Context, f index.Filter, probe index.Probe) (found index.Candidates, err error) {
-	filter := where("class", filters.ContainsAny, f.Classes...)
+	filter := where("class", f.Classes...)
 	if f.Units != nil {
-		filter = filters.Where().WithOperator(filters.And).WithOperands([]*filters.WhereBuilder{filter, where("unit", filters.ContainsAny, f.Units...)})
+		filter = filters.Where().WithOperator(filters.And).WithOperands([]*filters.WhereBuilder{filter, where("unit", f.Units...)})
 	}
 	response, err := e.client.GraphQL().Get().WithClassName(e.class).WithFields(graphql.Field{Name: "unit"}).WithWhere(filter).
 		WithNearVector(e.client.GraphQL().NearVectorArgBuilder().WithVector(probe.Vector)).WithLimit(nearest).Do(ctx)
