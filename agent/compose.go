@@ -101,7 +101,8 @@ func (r *run) quote(excerpts []excerpt.Excerpt) {
 			continue
 		}
 		shown := strings.Join(e.Runs, "\n")
-		if label := label(r.answer.Lang, e.Document); label != "" {
+		cites := r.answer.Citations
+		if label := label(r.answer.Lang, e.Document); label != "" && (cites == nil || cites[len(cites)-1].Document.ID != e.Document.ID) {
 			shown = "(" + label + ") " + shown
 		}
 		if strings.HasSuffix(shown, "```") {

@@ -59,7 +59,7 @@ func (r *run) write(ctx context.Context, found []finding) bool {
 		m.Sources = append(m.Sources, given{len(sources), name, round(relevance), verify.Mask(content)})
 	}
 	for _, h := range hits {
-		give(strings.TrimSpace(h.Heading()+" "+label(messages.English, h.Document)), h.Text, h.Relevance)
+		give(strings.TrimSpace(strings.ReplaceAll(h.Heading(), " > ", " / ")+" "+label(messages.English, h.Document)), h.Text, h.Relevance)
 		r.trace.Given, r.trace.Refs = append(r.trace.Given, h.ID()), append(r.trace.Refs, h.Document.Ref())
 	}
 	for _, f := range r.facts {

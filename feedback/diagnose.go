@@ -52,7 +52,9 @@ func (l *Loop) diagnose(ctx context.Context, r Reviewer, d *Detail) (Diagnosis, 
 	}
 	var passedOver *knowledge.Document
 	for _, h := range found.Hits {
-		cited := slices.ContainsFunc(t.Cited, func(c agent.Cited) bool { return c.Key == h.Key() })
+		cited := slices.ContainsFunc(t.Cited, func(c agent.Cited) bool {
+			return c.Key == h.Key() || c.Ref.Document == h.Document.ID && d.Reasons["outdated"] > 0 // the rest of it is as old
+		})
 		switch {
 		case cited || h.Relevance < possible && !corrects(h):
 		case !h.Document.ReadBy(audience):

@@ -75,6 +75,7 @@ type Base struct {
 	working atomic.Pointer[index.Index[shelved]] // the documents that engines have lately named
 
 	asked   asked
+	listed  atomic.Pointer[listing]
 	retried sync.Map // ids of failed documents that this process has tried again
 	logits  *lru.Cache[string, float64]
 	vectors *lru.Cache[string, []float32]

@@ -19,12 +19,36 @@ import (
 // Documents returns every document that is not deleted and for which keep holds,
 // in order of collection and path.
 func (b *Base) Documents(ctx context.Context, keep func(*Document) bool) ([]*Document, error) {
-	documents, err := b.documents(ctx, `NOT d.deleted`)
-	documents = slices.DeleteFunc(documents, func(d *Document) bool { return !keep(d) })
-	slices.SortFunc(documents, func(a, b *Document) int {
-		return cmp.Or(cmp.Compare(a.Collection, b.Collection), cmp.Compare(a.Path, b.Path))
-	})
-	return documents, err
+	fresh := &listing{}
+	if err := b.db.Get(ctx, &fresh.seq, `SELECT COALESCE(MAX(seq), 0) FROM changes`); err != nil {
+		return nil, err
+	}
+	known := b.listed.Load()
+	if known == nil || known.seq != fresh.seq {
+		var err error
+		if fresh.entries, err = load(ctx, b.db.Querier, `NOT d.deleted`); err != nil {
+			return nil, err
+		}
+		slices.SortFunc(fresh.entries, func(a, b *entry) int {
+			return cmp.Or(cmp.Compare(a.Collection, b.Collection), cmp.Compare(a.Path, b.Path))
+		})
+		known = fresh
+		b.listed.Store(fresh)
+	}
+	var documents []*Document
+	today := b.Today()
+	for _, e := range known.entries {
+		if d := b.document(e, today); keep(d) {
+			documents = append(documents, d)
+		}
+	}
+	return documents, nil
+}
+
+// A listing is every entry, which holds for as long as the change log does not move.
+type listing struct {
+	seq     int64
+	entries []*entry
 }
 
 // Find returns the documents that name may mean, of those for which keep holds.
