@@ -146,14 +146,14 @@ type scripted func() ([]source.Item, error)
 
 func (s scripted) List(context.Context) ([]source.Item, error) { return s() }
 
-func item(path, stamp, content string) source.Item {
-	return source.Item{Path: path, Stamp: stamp, Open: func(context.Context) ([]byte, error) { return []byte(content), nil }}
+func item(path, content string) source.Item {
+	return source.Item{Path: path, Stamp: "1", Open: func(context.Context) ([]byte, error) { return []byte(content), nil }}
 }
 
 func from(list scripted) func(*Options) { return func(o *Options) { o.Collections[0].Source = list } }
 
 func TestAnOutageDeletesNothingUntilRightsLapse(t *testing.T) {
-	items, failure := []source.Item{item("a.md", "1", "Apples."), item("b.md", "1", "Bananas.")}, error(nil)
+	items, failure := []source.Item{item("a.md", "Apples."), item("b.md", "Bananas.")}, error(nil)
 	l := newLibrary(t, nil, from(func() ([]source.Item, error) { return items, failure }))
 	all := items
 	for _, failure = range []error{errors.New("503"), nil} { // an error, and then an unmounted folder
@@ -177,7 +177,7 @@ func TestAnOutageDeletesNothingUntilRightsLapse(t *testing.T) {
 }
 
 func TestPermissionsChangeWithoutOpeningTheDocument(t *testing.T) {
-	listed := item("a.md", "1", "Apples.")
+	listed := item("a.md", "Apples.")
 	l := newLibrary(t, nil, from(func() ([]source.Item, error) { return []source.Item{listed}, nil }))
 	listed.Open = func(context.Context) ([]byte, error) { t.Error("opened"); return nil, nil }
 	listed.Rule = access.Rule{Readers: [][]string{{"dept:finance"}}}
@@ -215,7 +215,7 @@ func TestAKilledSyncResumes(t *testing.T) {
 }
 
 func TestAFileDeletedMidParseIsNotStored(t *testing.T) {
-	doomed := item("a.md", "1", "Apples.")
+	doomed := item("a.md", "Apples.")
 	doomed.Gone = func() bool { return true }
 	l := newLibrary(t, nil, from(func() ([]source.Item, error) { return []source.Item{doomed}, nil }))
 	l.finds(employee, "apples")
