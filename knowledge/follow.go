@@ -80,6 +80,7 @@ func (b *Base) shelve(ctx context.Context, e *entry) error {
 		clear(e.versions)
 	}
 	s := &shelf{entry: e}
+	b.standing(s, b.Today()) // now, so that no question waits for it
 	var keys []string
 	for _, v := range e.versions {
 		key := e.unit(v.Number)

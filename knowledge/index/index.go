@@ -10,6 +10,7 @@
 package index
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -139,8 +140,10 @@ func (ix *Index[T]) post(p *passage, s string, where posting) (weight float32) {
 	return weight
 }
 
-// opening is where a clause has its number; later ones are references.
-func opening(s string) string { return s[:min(len(s), 36)] }
+var clauseLabel = regexp.MustCompile(`^(?:第.{1,9}?[编章节条]|(?i:article|section|clause|chapter) [\d.]+)`)
+
+// opening returns the number that a clause begins with, if any; later ones are references.
+func opening(s string) string { return clauseLabel.FindString(s) }
 
 // Weight is how much a term counts beside others: one Chinese character says less than a pair or a word.
 func Weight(term string) float32 {

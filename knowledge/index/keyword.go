@@ -41,8 +41,22 @@ type passageMatch struct {
 	heading, title float32
 }
 
-func rarity(holders, all int) float32 {
-	return float32(math.Log(1 + (float64(all-holders)+0.5)/(float64(holders)+0.5)))
+// rarity is BM25's inverse document frequency, log((all+1) / (holders+0.5)).
+func rarity(holders, all int) float32 { return logOfHalf(2*all+2) - logOfHalf(2*holders+1) }
+
+// halves saves a search two logarithms for every document that holds each term.
+var halves = func() (logs [512]float32) {
+	for n := range logs {
+		logs[n] = float32(math.Log(float64(n) / 2))
+	}
+	return logs
+}()
+
+func logOfHalf(n int) float32 {
+	if n < len(halves) {
+		return halves[n]
+	}
+	return float32(math.Log(float64(n) / 2))
 }
 
 func bm25(count, length, meanLength float32) float32 {
@@ -102,7 +116,9 @@ func (v *view[T]) match(terms []Term) *match {
 				if p&inTitle != 0 {
 					score.title += weight
 				}
-				m.best, total = max(m.best, score.bm25), total+count
+				if total += count; score.bm25 > m.best {
+					m.best = score.bm25
+				}
 			}
 			m.units[r.unit] += unitWeight * bm25(total, float32(u.length), meanUnit)
 			m.bestUnit = max(m.bestUnit, m.units[r.unit])

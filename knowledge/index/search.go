@@ -66,6 +66,11 @@ func (ix *Index[T]) Search(probe Probe, n int, choose func([]T) (admit []bool, b
 	if found.Hybrid {
 		scan.Go(func() { s.cosines = v.cosines(probe.Vector) })
 	}
+	var all, last *match
+	if len(probe.Subject) > 0 {
+		scan.Go(func() { all = v.match(v.telling(probe.Subject)) })
+		scan.Go(func() { last = v.match(v.telling(probe.Last)) })
+	}
 	s.question = v.match(probe.Terms)
 	scan.Wait()
 	found.Rarity = s.question.rarity
@@ -77,8 +82,8 @@ func (ix *Index[T]) Search(probe Probe, n int, choose func([]T) (admit []bool, b
 		weights = probe.Hybrid
 		v.guess(s.cosines, s.question)
 	}
-	if len(probe.Subject) > 0 {
-		s.follow(probe, weights)
+	if all != nil && all.bestUnit > 0 {
+		s.follow(probe, all, last, weights)
 	}
 	s.each(func(unit, passage int, signals *fit.Signals) {
 		score := weights.First.DotIndexed(signals) + bonus[unit]

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"deskmate/internal/text"
 	"deskmate/knowledge/fit"
 )
 
@@ -19,13 +20,18 @@ type topic struct {
 // onSubject is the share of the best document's match from which a document counts as the subject.
 const onSubject = 0.8
 
+// telling drops a conversation's single characters in a large view. There they are
+// most of the postings to read, and its pairs say the same.
+func (v *view[T]) telling(terms []Term) []Term {
+	if v.passageCount < 20_000 {
+		return terms
+	}
+	return slices.DeleteFunc(slices.Clone(terms), func(t Term) bool { return text.IsCharacter(t.Text) })
+}
+
 // follow finds the conversation's topic, and judges whether the question keeps to it
 // by comparing what the question finds by itself, on the subject and off it.
-func (s *search[T]) follow(probe Probe, weights *fit.Weights) {
-	all, last := s.match(probe.Subject), s.match(probe.Last)
-	if all.bestUnit == 0 {
-		return
-	}
+func (s *search[T]) follow(probe Probe, all, last *match, weights *fit.Weights) {
 	t := &topic{subject: make([]float64, len(s.units)), best: make([]float64, len(s.units))}
 	nearest := -1.0
 	for i, u := range s.units {
