@@ -41,7 +41,7 @@ func TestSignalsAreWeighedOverThosePresent(t *testing.T) {
 	c.say("u0", "vote up")
 	c.wantFeedback(1)
 	c.say("u0", "I want to talk to a human")
-	c.wantFeedback(0.3/0.5)
+	c.wantFeedback(0.3 / 0.5)
 	if err := c.Bot.Feedback().RecordOutcome(t.Context(), answer, "u1", true); !errors.Is(err, feedback.ErrNotSeen) {
 		t.Errorf("someone else's outcome: %v", err)
 	}

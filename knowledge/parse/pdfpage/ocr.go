@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"image"
 	"os"
 	"os/exec"
 	"slices"
@@ -35,7 +36,7 @@ func (f *File) Recognise(index int) (Page, error) {
 		return Page{}, err
 	}
 	defer rendered.Cleanup()
-	picture := rendered.Result.Image
+	picture := rendered.Result.RenderedImage.(*image.RGBA) // the format that is rendered by default
 	grey := fmt.Appendf(nil, "P5 %d %d 255\n", picture.Rect.Dx(), picture.Rect.Dy())
 	for pixel := range slices.Chunk(picture.Pix, 4) { // on white paper
 		light, cover := (int(pixel[0])+int(pixel[1])+int(pixel[2]))/3, int(pixel[3])
