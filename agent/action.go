@@ -42,7 +42,7 @@ func (r *run) callBusiness(ctx context.Context, tool *tools.Tool, arguments json
 		return "It is not available here.", nil
 	}
 	shareable := !tool.Personal && !tool.Changes && r.amongEmployees() && access.AnyEmployee().Reads(tool.Rule)
-	if !r.Private && !shareable {
+	if r.personal = r.personal || !shareable; !r.Private && !shareable {
 		if r.answer.Route = ToAction; tool.Changes {
 			r.answer.end(Personal, "agent.personal")
 		}

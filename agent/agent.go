@@ -111,6 +111,8 @@ type run struct {
 	// planned is set once the chat model has been asked for tool calls, and
 	// comparing if each finding answers one part of the question.
 	planned, comparing bool
+	// personal is set once a tool is used whose result a channel may not see.
+	personal bool
 	// public is the answer that wider got, when this is a private answer to the same question.
 	public *Answer
 	wider  access.Audience
@@ -168,7 +170,7 @@ func (a *Agent) Privately(ctx context.Context, q Question, own access.Audience, 
 		return nil, err
 	}
 	withheld := slices.ContainsFunc(r.answer.Citations, func(c Citation) bool { return !c.Document.ReadBy(wider) })
-	if r.answer.Route != ToAction && (r.answer.Outcome != Answered || !withheld) {
+	if !r.personal && (r.answer.Outcome != Answered || !withheld) {
 		return nil, nil
 	}
 	return r.answer, r.record(ctx)

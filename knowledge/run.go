@@ -37,10 +37,12 @@ func (b *Base) Run(ctx context.Context, alert func(ctx context.Context, collecti
 				}
 			})
 		}
+		begun := b.awaitFirstSync(ctx, c.Name)
 		group.Go(func() {
 			failures := 0
 			repeat(ctx, cmp.Or(c.Every, every), changed, func() {
 				err := b.scheduledSync(ctx, c.Name)
+				begun()
 				signal(synced)
 				if failures++; err == nil || ctx.Err() != nil {
 					failures = 0
@@ -76,6 +78,17 @@ func (b *Base) Run(ctx context.Context, alert func(ctx context.Context, collecti
 	})
 	group.Wait()
 	return nil
+}
+
+// awaitFirstSync has searches say that they are impaired until done is called, if the
+// collection has never been synced: a miss then is no sign that nothing is written.
+func (b *Base) awaitFirstSync(ctx context.Context, name string) (done func()) {
+	var synced bool
+	if err := b.db.Get(ctx, &synced, `SELECT COUNT(*) > 0 FROM jobs WHERE name = $1`, "synced "+name); err != nil || synced {
+		return func() {}
+	}
+	b.unsynced.Add(1)
+	return sync.OnceFunc(func() { b.unsynced.Add(-1) })
 }
 
 func (b *Base) scheduledSync(ctx context.Context, name string) error {

@@ -65,6 +65,9 @@ func (r *Result) Mode() string {
 // Search returns the passages that best answer q, of those that its audience may read.
 func (b *Base) Search(ctx context.Context, q Query) (*Result, error) {
 	result := &Result{}
+	if b.unsynced.Load() > 0 {
+		result.Impaired = "a first sync is still reading the documents"
+	}
 	probe, err := b.probe(ctx, &q, result)
 	if err != nil {
 		return nil, err
