@@ -126,6 +126,10 @@ func (r *run) search(ctx context.Context, question string, inConversation bool) 
 		f.query.Kind = nil // people misremember where they read a thing
 		f.Result, err = r.lookUp(ctx, f.query)
 	}
+	if err == nil && r.Hurried && f.relevance() >= closest && f.relevance() < answers {
+		f.query.SkipRerank = false // even in a hurry, a doubt is worth the reranker's time
+		f.Result, err = r.lookUp(ctx, f.query)
+	}
 	if err != nil || f.relevance() < answers || len(f.Hits[0].Document.Meta.AppliesTo) == 0 || f.Hits[0].Applies > 0 {
 		return f, err
 	}

@@ -36,13 +36,13 @@ variables() {
 }
 
 # Each run_ function becomes its server. PostgreSQL refuses to run as root, so root
-# runs it as nobody, keeping only the right to read the folder that it is installed in.
+# runs it as nobody.
 run_postgres() {
 	as=
 	if [ "$(id -u)" = 0 ]; then
 		chown nobody .
 		as="setpriv --reuid=nobody --regid=nogroup --clear-groups"
-		$as test -x "$bin/postgres" || as="$as --inh-caps=+dac_read_search --ambient-caps=+dac_read_search"
+		$as test -x "$bin/postgres" || { echo "The user nobody cannot reach $tools; set DESKMATE_TOOLS to a folder that it can." >&2 && exit 1; }
 	fi
 	[ -d db ] || $as "$bin/initdb" --pgdata db --username deskmate --auth trust --encoding UTF8 --no-locale --no-sync
 	exec $as "$bin/postgres" -D db -h 127.0.0.1 -p "$port" -k "" -c max_connections=300
