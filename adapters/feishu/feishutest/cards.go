@@ -77,7 +77,16 @@ func (m *message) render() {
 		}
 	}
 	m.Text, m.Open = strings.Join(lines, "\n"), m.card.Config.Streaming
-	m.Streamed = m.Streamed || m.Open
+	m.Streamed, m.frames = m.Streamed || m.Open, append(m.frames, m.Text)
+}
+
+// Frames returns every text that the message with that id has shown; none if it never could change.
+func (s *Server) Frames(id string) []string {
+	defer s.lock()()
+	if m := s.byID[id]; m != nil {
+		return slices.Clone(m.frames)
+	}
+	return nil
 }
 
 var errCardSize = refusal{200860, "Card content exceeds limit"}

@@ -20,6 +20,7 @@ type message struct {
 	recalled      bool
 	card          card
 	sequence      int32
+	frames        []string
 }
 
 func (m *message) chatID() string {

@@ -155,6 +155,16 @@ func (s *Server) show(m *message, markdown string) error {
 	}
 	m.Pings = m.Pings || robotPing.MatchString(text)
 	m.Text = cmp.Or(escaped.ReplaceAllString(robotLink.ReplaceAllString(text, "$1 $2"), "$1"), m.Text)
+	m.frames = append(m.frames, m.Text)
+	return nil
+}
+
+// Frames returns every text that the message with that id has shown; none if it never could change.
+func (s *Server) Frames(id string) []string {
+	defer s.lock()()
+	if m := s.byID[id]; m != nil {
+		return slices.Clone(m.frames)
+	}
 	return nil
 }
 

@@ -64,7 +64,8 @@ type Server struct {
 
 type message struct {
 	chat.Message
-	vote string // the id that a vote on it carries
+	vote   string // the id that a vote on it carries
+	frames []string
 }
 
 var _ chat.Platform = (*Server)(nil)
