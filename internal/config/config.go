@@ -7,6 +7,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -72,7 +73,7 @@ func Parse(data []byte) (*yaml.Node, error) {
 
 // Decode fills into from node, refusing keys that into does not have.
 func Decode(node *yaml.Node, into any) error {
-	if err := checkKeys(node, reflect.TypeOf(into)); err != nil {
+	if err := (keyCheck{}).check(node, reflect.TypeOf(into)); err != nil {
 		return err
 	}
 	return node.Decode(into)
@@ -95,37 +96,54 @@ func Keys(t reflect.Type) map[string]reflect.Type {
 	return keys
 }
 
-func checkKeys(node *yaml.Node, t reflect.Type) error {
+// A keyCheck remembers what it has checked as which type, since aliases can
+// repeat a node any number of times, even inside itself.
+type keyCheck map[[2]any]bool
+
+func (seen keyCheck) check(node *yaml.Node, t reflect.Type) error {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
+	node = cmp.Or(node.Alias, node)
+	if seen[[2]any{node, t}] {
+		return nil
 	}
+	seen[[2]any{node, t}] = true
 	var errs []error
 	switch {
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()), t == reflect.TypeFor[yaml.Node]():
-	case node.Kind == yaml.SequenceNode && t.Kind() == reflect.Slice:
+	case node.Kind == yaml.SequenceNode:
+		if t.Kind() == reflect.Slice { // and not a list of mappings to merge
+			t = t.Elem()
+		}
 		for _, item := range node.Content {
-			errs = append(errs, checkKeys(item, t.Elem()))
+			errs = append(errs, seen.check(item, t))
 		}
-	case node.Kind == yaml.MappingNode && t.Kind() == reflect.Map:
+	case node.Kind == yaml.MappingNode && (t.Kind() == reflect.Map || t.Kind() == reflect.Struct):
 		for pair := range slices.Chunk(node.Content, 2) {
-			errs = append(errs, checkKeys(pair[1], t.Elem()))
-		}
-	case node.Kind == yaml.MappingNode && t.Kind() == reflect.Struct:
-		keys := Keys(t)
-		for pair := range slices.Chunk(node.Content, 2) {
-			if field, ok := keys[pair[0].Value]; ok {
-				errs = append(errs, checkKeys(pair[1], field))
-			} else if pair[0].Tag == "!!merge" {
-				errs = append(errs, checkKeys(pair[1], t))
+			if field, err := valueType(t, pair[0]); err != nil {
+				errs = append(errs, err)
 			} else {
-				errs = append(errs, unknownKey(pair[0], slices.Sorted(maps.Keys(keys))))
+				errs = append(errs, seen.check(pair[1], field))
 			}
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// valueType returns the type of what a map or a struct holds under key.
+func valueType(t reflect.Type, key *yaml.Node) (reflect.Type, error) {
+	switch key = cmp.Or(key.Alias, key); {
+	case key.Tag == "!!merge":
+		return t, nil
+	case t.Kind() == reflect.Map:
+		return t.Elem(), nil
+	}
+	keys := Keys(t)
+	if field, ok := keys[key.Value]; ok {
+		return field, nil
+	}
+	return nil, unknownKey(key, slices.Sorted(maps.Keys(keys)))
 }
 
 func unknownKey(key *yaml.Node, known []string) error {
@@ -159,7 +177,11 @@ func expand(node *yaml.Node) error {
 func resolve(name string) (string, error) {
 	if path, ok := strings.CutPrefix(name, "file:"); ok {
 		data, err := os.ReadFile(path)
-		return strings.TrimSpace(string(data)), err
+		if err != nil {
+			return "", err
+		}
+		value, err := text.Decode(data)
+		return strings.TrimSpace(value), err
 	}
 	if value, ok := os.LookupEnv(name); ok {
 		return value, nil

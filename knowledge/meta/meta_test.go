@@ -3,6 +3,9 @@ package meta
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"deskmate/knowledge/access"
 )
 
 func TestFrontMatterOfOtherToolsIsOrdinary(t *testing.T) {
@@ -22,20 +25,40 @@ func TestMatch(t *testing.T) {
 	}
 }
 
-// Whatever is typed, a line that states readers never leaves the document open.
-func FuzzStatedReadersAreNeverLost(f *testing.F) {
+func TestSlipsCloseTheDocument(t *testing.T) {
+	for _, source := range []string{"title: Pay\n\u3000readers：dept:finance", "title: Pay\n  clearance:secret", "tags:\n  - pay\n  - readers: dept:finance"} {
+		if s, err := FrontMatter(source); err == nil {
+			t.Errorf("front matter %q gave %+v", source, s)
+		}
+	}
+	for _, source := range []string{"files: {}", "files:\n  pay.xlsx:", "owner: hr\n<<: [{reader: dept:finance}]", "files: {a: &a {<<: *a}}"} {
+		if s, _, err := AccessFile([]byte(source)); err == nil {
+			t.Errorf("access file %q gave %+v", source, s)
+		}
+	}
+}
+
+// Whatever is typed around them, stated readers hold and a stated clearance is not lowered.
+func FuzzAccessNeverWidens(f *testing.F) {
 	f.Add("title: a", "tags: [b]")
-	f.Add("---", "files: {a: {clearance: secret}}")
+	f.Add("---", "files: {a: {clearance: public, readers: everyone}, '**': {readers: [user:ian]}}")
+	f.Add("owner: &a hr", "<<: {readers: everyone, clearance: public, title: *a}")
+	f.Add("expires: 2025年7月1日", "files:\n\t*.md:\n\t\treaders：everyone")
 	f.Fuzz(func(t *testing.T, before, after string) {
-		if strings.ContainsAny(before, "\"'[{") { // these can make the line part of a value
+		source := before + "\nreaders: [dept:finance]\nclearance: confidential\nstatus: published\n" + after
+		if strings.ContainsAny(before, "\"'[{") || !utf8.ValidString(source) { // these can make the lines part of a value
 			return
 		}
-		source := before + "\nreaders: [dept:finance]\n" + after
-		if s, err := FrontMatter(source); err == nil && len(s.Rule.Readers) == 0 {
-			t.Errorf("front matter %q states no readers", source)
+		outsider := access.Person{ID: "ian", Standing: access.Employee, Clearance: access.Secret}
+		junior := access.Person{Standing: access.Employee, Departments: []string{"finance"}}
+		check := func(s Statement, err error) {
+			rule := access.Rule{Readers: [][]string{{access.Everyone}}}.Narrow(s.Rule)
+			if err == nil && (outsider.Reads(rule) || junior.Reads(rule)) {
+				t.Errorf("%q is for %s", source, rule)
+			}
 		}
-		if s, _, err := AccessFile([]byte(source)); err == nil && len(s.Rule.Readers) == 0 {
-			t.Errorf("access file %q states no readers", source)
-		}
+		check(FrontMatter(source))
+		s, files, err := AccessFile([]byte(source))
+		check(Apply(files, "hr/a", s), err)
 	})
 }

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
@@ -78,13 +80,15 @@ var lookalikes = []string{"access", "acl", "allowed", "allowed_groups", "allowed
 // ordinary are keys that are near a guarded one by chance.
 var ordinary = []string{"header", "headers", "leader", "leaders", "readme", "render", "renders", "state", "states", "stats"}
 
-// typedKey matches a top-level key however it is typed: "Readers：x", "readers:x".
-var typedKey = regexp.MustCompile(`(?m)^([\p{L}_][\p{L}_ -]*?)[ \t]*(?:：[ \t]*|:[ \t]*)`)
+// typedKey matches a key however it is typed ("Readers：x", "readers:x"): any at the top
+// level, and an indented one about access, which would otherwise go on the value above it.
+var typedKey = regexp.MustCompile(`(?m)^(?:[\p{L}_][\p{L}_ -]*?|[\t\p{Zs}]+(?i:readers?|clearance))[ \t]*[:：][ \t]*`)
 
 func parse(source string) (*yaml.Node, error) {
 	return config.Parse([]byte(typedKey.ReplaceAllStringFunc(source, func(match string) string {
-		key := strings.TrimRight(text.Fold(match), ": \t")
-		return strings.NewReplacer(" ", "_", "-", "_").Replace(key) + ": "
+		typed := strings.TrimLeftFunc(match, unicode.IsSpace)
+		key := strings.TrimRight(text.Fold(typed), ": \t")
+		return strings.TrimSuffix(match, typed) + strings.NewReplacer(" ", "_", "-", "_").Replace(key) + ": "
 	})))
 }
 
@@ -110,7 +114,11 @@ func FrontMatter(source string) (Statement, error) {
 
 func checkNearMisses(node *yaml.Node, top bool) error {
 	if node.Kind != yaml.MappingNode {
-		return nil
+		var errs []error
+		for _, item := range node.Content {
+			errs = append(errs, checkNearMisses(item, false))
+		}
+		return errors.Join(errs...)
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, line := access.Fold(pair[0].Value), pair[0].Line
@@ -157,10 +165,10 @@ type PathRule struct {
 // NewPathRule checks a pattern and the fields that go with it.
 func NewPathRule(pattern string, fields Fields) (PathRule, error) {
 	statement, err := fields.Statement()
-	if err == nil {
-		err = CheckPattern(pattern)
+	if reflect.ValueOf(fields).IsZero() {
+		err = errors.New("it states nothing; add readers, or remove it")
 	}
-	if err != nil {
+	if err = cmp.Or(err, CheckPattern(pattern)); err != nil {
 		return PathRule{}, fmt.Errorf("%q: %w", pattern, err)
 	}
 	return PathRule{pattern, statement}, nil
@@ -168,8 +176,9 @@ func NewPathRule(pattern string, fields Fields) (PathRule, error) {
 
 // Apply lays the rules that match path over outer, in order.
 func Apply(rules []PathRule, path string, outer Statement) Statement {
+	path = "/" + text.Fold(path) + "/"
 	for _, rule := range rules {
-		if Match(rule.Pattern, path) {
+		if match(rule.Pattern, path) {
 			outer = rule.Over(outer)
 		}
 	}
@@ -190,10 +199,16 @@ func CheckPattern(pattern string) error {
 
 // Match reports whether pattern covers path or a folder above it, ignoring case.
 // A pattern with no slash matches a name at any depth.
-func Match(pattern, path string) bool {
-	pattern, path = clean(pattern), text.Fold(path)
-	if strings.Contains("/"+path+"/", "/"+pattern+"/") { // a name that holds [ or { as itself
+func Match(pattern, path string) bool { return match(pattern, "/"+text.Fold(path)+"/") }
+
+// match takes a folded path between slashes.
+func match(pattern, path string) bool {
+	pattern = clean(pattern)
+	if strings.Contains(path, "/"+pattern+"/") { // also a name that holds [ or { as itself
 		return true
+	}
+	if path = path[1 : len(path)-1]; !strings.ContainsAny(pattern, "*?[{") {
+		return false
 	}
 	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
@@ -215,7 +230,7 @@ func AccessFile(data []byte) (Statement, []PathRule, error) {
 	if err := decode(source, &file); err != nil {
 		return Statement{}, nil, err
 	}
-	if reflect.ValueOf(file).IsZero() { // also a file caught half-way through being saved
+	if reflect.ValueOf(file.Fields).IsZero() && len(file.Files) == 0 { // also a file caught half-way through being saved
 		return Statement{}, nil, errors.New("it states nothing; add readers, or delete it")
 	}
 	var rules []PathRule

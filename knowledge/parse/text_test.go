@@ -52,7 +52,8 @@ func TestFrontMatterIsFoundHoweverItIsSaved(t *testing.T) {
 			expect(t, name, saved, "报销单应当在三十日内提交，逾期不予受理。")
 		}
 	}
-	for saved, fails := range map[string]bool{"---\n# who\nreaders: x\nText.": true, "+++\nreaders = ['dept:hr']\n+++\nText.": true, "---\nOnly a rule.\n---\n": false, "Text.": false} {
+	for saved, fails := range map[string]bool{"---\n# who\nreaders: x\nText.": true, "+++\nreaders = ['dept:hr']\n+++\nText.": true, "---\nOnly a rule.\n---\n": false, "Text.": false,
+		"readers: [dept:hr]\n---\nText.": true, "--- # who\nclearance：机密\n---\nText.": true, "Readers: new staff\nClearance: 2 m": false} {
 		if yaml, err := FrontMatter("a.md", []byte(saved)); yaml != "" || (err != nil) != fails {
 			t.Errorf("%q: front matter %q, %v", saved, yaml, err)
 		}
