@@ -29,5 +29,5 @@ func (a Audience) Reads(collection string, r Rule) bool {
 	if a.Shared && !slices.Contains(a.Allowed, collection) && !AnyEmployee().Reads(r) {
 		return false
 	}
-	return !slices.ContainsFunc(a.People, func(p Person) bool { return !p.Reads(r) })
+	return allRead(a.People, r)
 }

@@ -46,16 +46,12 @@ func AnyEmployee() Person { return Person{Standing: Employee} }
 func Stranger() Person { return Person{Standing: Guest} }
 
 // Reads reports whether p may read a document with that rule.
-func (p Person) Reads(r Rule) bool {
-	if len(r.Readers) == 0 || r.Level() > p.Level() {
-		return false
-	}
-	for _, set := range r.Readers {
-		if !slices.ContainsFunc(set, p.Matches) {
-			return false
-		}
-	}
-	return true
+func (p Person) Reads(r Rule) bool { return allRead([]Person{p}, r) }
+
+func allRead(people []Person, r Rule) bool {
+	return len(r.Readers) > 0 &&
+		!slices.ContainsFunc(people, func(p Person) bool { return r.Level() > p.Level() }) &&
+		!slices.ContainsFunc(r.Readers, func(set []string) bool { return !covers(set, people) })
 }
 
 // Level returns the highest clearance that p reads; 0 if p reads nothing.
@@ -72,31 +68,33 @@ func (p Person) Level() Clearance {
 }
 
 // Matches reports whether one entry of a readers list covers p.
-// A "user:" entry may give the person's id, email or an account.
-func (p Person) Matches(entry string) bool {
-	kind, name, _ := strings.Cut(entry, ":")
-	switch kind {
-	case Everyone:
+func (p Person) Matches(entry string) bool { return covers([]string{entry}, []Person{p}) }
+
+// covers reports whether a reader set has an entry for each of those people. Both can run
+// to thousands. A "user:" entry may give a person's id, email or an account.
+func covers(set []string, people []Person) bool {
+	if slices.Contains(set, Everyone) {
 		return true
-	case "dept":
-		return has(p.Departments, name)
-	case "group":
-		return has(p.Groups, name)
-	case "user":
-		return has([]string{p.ID, p.Email}, name) || has(p.Accounts, name)
 	}
-	return false
+	entries := map[[2]string]bool{}
+	for _, entry := range set {
+		kind, name, _ := strings.Cut(entry, ":")
+		name = Fold(name)
+		entries[[2]string{kind, name}] = name != ""
+	}
+	lists := func(kind string, names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return entries[[2]string{kind, Fold(name)}] })
+	}
+	return !slices.ContainsFunc(people, func(p Person) bool {
+		return !lists("dept", p.Departments...) && !lists("group", p.Groups...) && !lists("user", p.ID, p.Email) && !lists("user", p.Accounts...)
+	})
 }
 
 // Governs reports whether p is an admin of that department.
 func (p Person) Governs(department string) bool {
-	return p.Standing == Employee && has(p.AdminOf, department)
+	department = Fold(department)
+	return p.Standing == Employee && department != "" && slices.ContainsFunc(p.AdminOf, func(name string) bool { return Fold(name) == department })
 }
 
 // Fold gives the form in which names compare: no case, width or outer space.
 func Fold(name string) string { return strings.TrimSpace(text.Fold(name)) }
-
-func has(names []string, name string) bool {
-	name = Fold(name)
-	return name != "" && slices.ContainsFunc(names, func(n string) bool { return Fold(n) == name })
-}
