@@ -8,6 +8,7 @@ import (
 
 	"deskmate/adapters/wire"
 	"deskmate/bot"
+	"deskmate/internal/text"
 )
 
 type object = map[string]any
@@ -28,7 +29,7 @@ func card(to bot.Target, r bot.Reply, streaming bool) string {
 	elements := []object{{"tag": "markdown", "element_id": textElement, "content": escape(r.Text)}}
 	var notes []string
 	for _, s := range r.Sources {
-		label := escape(strings.Join(strings.Fields(s.Label()), " "))
+		label := escape(text.OneLine(s.Label()))
 		if s.URL != "" {
 			label = "[" + label + "](" + s.URL + ")"
 		}
@@ -96,13 +97,13 @@ func form(f bot.Form, value callback) object {
 
 func plainText(s string) object { return object{"tag": "plain_text", "content": s} }
 
-// markup matches what card Markdown would act on: anywhere, or as a rule or an
-// indented block at the start of a line.
-var markup = regexp.MustCompile("[&<>*_~`#|$\\[\\]\\\\]|(?m)^(?:[-=][-=]|[ \t])")
+// markup ends in a character that card Markdown would act on: anywhere, or where it starts
+// a rule, an indented block or a list. A list would be numbered afresh: "3. 7." as "3. 4.".
+var markup = regexp.MustCompile("[&<>*_~`#|$\\[\\]\\\\\r]|(?m)^(?:[-=+ \t]|\\d+[.)])")
 
 // escape writes markup as numeric entities, the one escape that cards document.
 func escape(s string) string {
-	return markup.ReplaceAllStringFunc(s, func(m string) string { return fmt.Sprintf("&#%d;%s", m[0], m[1:]) })
+	return markup.ReplaceAllStringFunc(s, func(m string) string { return fmt.Sprintf("%s&#%d;", m[:len(m)-1], m[len(m)-1]) })
 }
 
 // body returns the type and content of the message that shows r.

@@ -3,6 +3,7 @@ package feishu
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -194,7 +195,9 @@ func (a *Adapter) users(ctx context.Context, departments tree) (map[string]user,
 	}
 	singles, err := lark.List[string](ctx, a.api, "/contact/v3/scopes", page(100), "user_ids")
 	for _, id := range singles {
-		if users[id], err = a.user(ctx, id); err != nil {
+		if u, err := a.user(ctx, id); err == nil {
+			users[id] = u
+		} else if !errors.Is(err, people.ErrNoAccount) { // the range may still name someone who has left
 			return nil, err
 		}
 	}

@@ -124,7 +124,7 @@ func (m listed) content(self *identity) content {
 	return readContent(m.ID, m.Type, m.Body.Content, names)
 }
 
-var placeholder = regexp.MustCompile(`@_(user_\d+|all) ?`)
+var placeholder = regexp.MustCompile(`@_(user_\d+|all\b) ?`)
 
 // readContent reads a message's body. names says what to show for each mention.
 func readContent(id bot.MessageID, kind, body string, names map[string]string) content {
@@ -163,8 +163,10 @@ func readContent(id bot.MessageID, kind, body string, names map[string]string) c
 		}
 	}
 	c.text = strings.TrimSpace(placeholder.ReplaceAllStringFunc(text.String(), func(key string) string {
-		if name := names[strings.TrimSpace(key)]; name != "" {
+		if name, known := names[strings.TrimSpace(key)]; name != "" {
 			return name + " "
+		} else if !known && !strings.HasPrefix(key, "@_all") { // it was typed
+			return key
 		}
 		return ""
 	}))

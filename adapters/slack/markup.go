@@ -31,6 +31,8 @@ func typed(mrkdwn, self string) string {
 		switch target, label := parts[1], parts[2]; {
 		case target == "@"+self:
 			return ""
+		case strings.HasPrefix(target, "!") && label == "":
+			return "@" + target[1:]
 		case strings.HasPrefix(target, "@"), label == "":
 			return target
 		case strings.HasPrefix(target, "#"):
@@ -54,16 +56,12 @@ func blocks(r bot.Reply) []slack.Block {
 	if r.Text != "" {
 		list = append(list, slack.NewSectionBlock(plain(r.Text), nil, nil))
 	}
-	var sources []string
+	var sources []slack.RichTextElement
 	for _, s := range r.Sources {
-		title := escape(s.Title)
-		if s.URL != "" {
-			title = "<" + escape(s.URL) + "|" + title + ">"
-		}
-		sources = append(sources, fmt.Sprintf("[%d] %s%s", s.N, title, escape(strings.TrimPrefix(s.Label(), s.Title))))
+		sources = append(sources, source(s))
 	}
 	if len(sources) > 0 {
-		list = append(list, slack.NewContextBlock("", slack.NewTextBlockObject(slack.MarkdownType, strings.Join(sources, "\n"), false, true)))
+		list = append(list, slack.NewRichTextBlock("", sources...))
 	}
 	if r.Footer != "" {
 		list = append(list, slack.NewContextBlock("", plain(r.Footer)))
@@ -80,6 +78,20 @@ func blocks(r bot.Reply) []slack.Block {
 		list = append(list, slack.NewActionBlock("", buttons...))
 	}
 	return list
+}
+
+// source is a line of rich text, because mrkdwn has no escape for a * or _ in a title.
+func source(s bot.Source) *slack.RichTextSection {
+	words := func(s string) slack.RichTextSectionElement { return slack.NewRichTextSectionTextElement(s, nil) }
+	s.Title, s.Detail = text.OneLine(s.Title), text.OneLine(s.Detail)
+	if s.URL == "" {
+		return slack.NewRichTextSection(words(fmt.Sprintf("[%d] %s", s.N, s.Label())))
+	}
+	line := slack.NewRichTextSection(words(fmt.Sprintf("[%d] ", s.N)), slack.NewRichTextSectionLinkElement(s.URL, s.Title, nil))
+	if s.Detail != "" {
+		line.Elements = append(line.Elements, words(strings.TrimPrefix(s.Label(), s.Title)))
+	}
+	return line
 }
 
 // content gives a reply as a message. Its text is what notifications and screen readers use.

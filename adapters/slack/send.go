@@ -32,12 +32,10 @@ func (a *Adapter) respond(ctx context.Context, to bot.Target, r bot.Reply) error
 	if json.Unmarshal(to.Data, &responseURL) != nil || responseURL == "" {
 		return fmt.Errorf("slack: no response URL: %w", bot.ErrUndeliverable)
 	}
+	r.Plain = false // a response cannot turn mrkdwn off, so only blocks keep it text
 	message := &slack.WebhookMessage{
 		ResponseType: slack.ResponseTypeEphemeral, ThreadTimestamp: string(to.Thread),
-		Text: escape(r.String()), UnfurlLinks: new(false), UnfurlMedia: new(false),
-	}
-	if !r.Plain {
-		message.Blocks = &slack.Blocks{BlockSet: blocks(r)}
+		Text: escape(r.String()), Blocks: &slack.Blocks{BlockSet: blocks(r)}, UnfurlLinks: new(false), UnfurlMedia: new(false),
 	}
 	err := slack.PostWebhookCustomHTTPContext(ctx, responseURL, a.http, message)
 	if status, ok := errors.AsType[slack.StatusCodeError](err); ok && status.Code < http.StatusInternalServerError {

@@ -103,9 +103,7 @@ func New(cfg Config, opts Options) (*Adapter, error) {
 func (a *Adapter) Limits() bot.Limits {
 	return bot.Limits{
 		Platform: "slack", MaxSize: 3000, MaxButtons: 25, Forms: true, StreamEvery: 1200 * time.Millisecond,
-		Size: func(r bot.Reply) int {
-			return utf8.RuneCountInString(escape(r.String())) + len("<|>")*len(r.Sources)
-		},
+		Size: func(r bot.Reply) int { return utf8.RuneCountInString(escape(r.String())) },
 	}
 }
 

@@ -10,13 +10,12 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"deskmate/adapters/wire"
 	"deskmate/bot"
 )
 
 // Path takes events, commands and clicks alike.
 const Path = "/slack/events"
-
-const maxBody = 1 << 20
 
 // Routes implements bot.Webhook. A request replayed inside the signature's five
 // minutes is accepted and changes nothing, because the bot takes each event once.
@@ -25,7 +24,7 @@ func (a *Adapter) Routes(h bot.Host) map[string]http.Handler {
 		return nil
 	}
 	return map[string]http.Handler{Path: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+		body, err := wire.Body(w, r)
 		if err != nil {
 			http.Error(w, "the body is too large or was cut short", http.StatusRequestEntityTooLarge)
 			return

@@ -139,6 +139,9 @@ func (s *stream) Close(ctx context.Context, final bot.Reply) error {
 		all += fmt.Sprintf("/%d %s   ", i+1, button.Label)
 	}
 	err := s.Write(ctx, strings.TrimRight(all, " ")+"\n\n")
-	s.a.replied <- final.Buttons
+	select {
+	case s.a.replied <- final.Buttons:
+	default: // a notice that no line is waiting for
+	}
 	return err
 }

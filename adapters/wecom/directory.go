@@ -29,7 +29,7 @@ type company struct {
 
 type tag struct {
 	people.Unit
-	users       []string
+	users       map[string]bool
 	departments []int
 }
 
@@ -65,9 +65,9 @@ func (a *app) company(ctx context.Context) (company, error) {
 			} else if err != nil {
 				return err
 			}
-			c.tags[i] = tag{Unit: people.Unit{ID: strconv.Itoa(t.TagID), Name: t.TagName}, departments: found.PartyList}
+			c.tags[i] = tag{Unit: people.Unit{ID: strconv.Itoa(t.TagID), Name: t.TagName}, users: map[string]bool{}, departments: found.PartyList}
 			for _, u := range found.UserList {
-				c.tags[i].users = append(c.tags[i].users, string(userID(u.UserID)))
+				c.tags[i].users[string(userID(u.UserID))] = true
 			}
 			return nil
 		})
@@ -91,7 +91,7 @@ func (c company) account(m *member) people.Account {
 		}
 	}
 	for _, t := range c.tags {
-		if slices.Contains(t.users, account.ID) || slices.ContainsFunc(t.departments, func(id int) bool { return within[id] }) {
+		if t.users[account.ID] || slices.ContainsFunc(t.departments, func(id int) bool { return within[id] }) {
 			account.Groups = append(account.Groups, t.Unit)
 		}
 	}
@@ -146,7 +146,7 @@ func (a *app) Accounts(ctx context.Context) ([]people.Account, error) {
 		singles = append(singles, string(userID(u.UserID)))
 	}
 	for _, t := range c.tags {
-		singles = append(singles, t.users...)
+		singles = slices.AppendSeq(singles, maps.Keys(t.users))
 	}
 	for _, id := range singles {
 		if _, ok := accounts[id]; ok {

@@ -2,11 +2,15 @@ package wecom
 
 import (
 	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"encoding/base64"
 	"encoding/xml"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -74,10 +78,12 @@ func TestRobotEnvelopeHasNoReceiver(t *testing.T) {
 	}
 }
 
-// FuzzEnvelope checks that whatever is sealed opens again, and that no signed ciphertext causes a panic.
+// FuzzEnvelope checks that whatever is sealed opens again, but not for another receiver or
+// under another signature, and that a signed ciphertext yields only what it holds.
 func FuzzEnvelope(f *testing.F) {
 	f.Add([]byte("hello"), sampleCorp, sampleEcho)
 	f.Add([]byte{}, "", "")
+	f.Add([]byte("0123456789abcdef\x00\x00\x00\x02hiwx"), "wx", "")
 	f.Add(bytes.Repeat([]byte{32}, 44), "", sampleText[:64])
 	f.Fuzz(func(t *testing.T, message []byte, receiver, ciphertext string) {
 		e := sample(receiver, 1700000000)
@@ -89,6 +95,19 @@ func FuzzEnvelope(f *testing.F) {
 		if _, err := e.open(signed(stamp, "n", s.Signature), ciphertext); err == nil && ciphertext != s.Encrypt {
 			t.Error("opened under another message's signature")
 		}
-		_, _ = e.open(signed(stamp, "n", util.Signature(string(e.Token), stamp, "n", ciphertext)), ciphertext)
+		if _, err := sample(receiver+"x", 1700000000).open(signed(stamp, "n", s.Signature), s.Encrypt); err == nil {
+			t.Error("opened for another receiver")
+		}
+		// Any plaintext, so that the fuzzer gets past the padding to the length field.
+		block, _ := aes.NewCipher(e.key())
+		pad := 32 - len(message)%32
+		raw := slices.Concat(message, bytes.Repeat([]byte{byte(pad)}, pad))
+		cipher.NewCBCEncrypter(block, e.key()[:aes.BlockSize]).CryptBlocks(raw, raw)
+		for i, ciphertext := range []string{base64.StdEncoding.EncodeToString(raw), ciphertext} {
+			got, err := e.open(signed(stamp, "n", util.Signature(string(e.Token), stamp, "n", ciphertext)), ciphertext)
+			if err == nil && (len(got) >= len(ciphertext) || i == 0 && string(got)+receiver != string(message[20:])) {
+				t.Errorf("%q opened as %q", ciphertext, got)
+			}
+		}
 	})
 }

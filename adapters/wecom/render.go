@@ -8,6 +8,7 @@ import (
 
 	"deskmate/adapters/wire"
 	"deskmate/bot"
+	"deskmate/internal/text"
 )
 
 // appText renders r as an app's text message, whose only markup is <a href>.
@@ -24,7 +25,7 @@ func markdown(r bot.Reply) string {
 func render(r bot.Reply, escape func(string) string, newline string, link func(label, url string) string) string {
 	var sources []string
 	for _, s := range r.Sources {
-		label := escape(strings.Join(strings.Fields(s.Label()), " "))
+		label := escape(text.OneLine(s.Label()))
 		if s.URL != "" {
 			label = link(brackets.Replace(label), s.URL)
 		}
@@ -39,13 +40,16 @@ var brackets = strings.NewReplacer("[", "［", "]", "］")
 
 var (
 	formatting = regexp.MustCompile("[\\\\*_~`|]")
-	blockStart = regexp.MustCompile(`(?m)^[ \t]*(?:[#>]|[-=][-=]| {4}|\t)`)
-	linkTarget = strings.NewReplacer("](", "]\u200b(", "]:", "]\u200b:")
+	// A list counts, since it would be numbered afresh: "3. 7." as "3. 4.".
+	blockStart = regexp.MustCompile(`(?m)^(?:[-=+#> \t]|\d+[.)])`)
+	entity     = regexp.MustCompile(`&(#?\w+;)`)
+	linkTarget = strings.NewReplacer("](", "]\u200b(", "]:", "]\u200b:", "\r\n", "\n", "\r", "\n")
 )
 
 // escape makes text show as typed. What could mention, link or load an image is
 // broken with a zero-width space, which holds whichever dialect the client renders.
 func escape(s string) string {
 	s = linkTarget.Replace(wire.BreakTags(formatting.ReplaceAllString(s, `\$0`)))
+	s = entity.ReplaceAllString(s, "&\u200b$1")
 	return strings.ReplaceAll(blockStart.ReplaceAllString(s, "\u200b$0"), "\n", "  \n")
 }

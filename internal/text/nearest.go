@@ -27,6 +27,9 @@ func Clip(s string, n int) string {
 	return s
 }
 
+// OneLine puts s on one line, with single spaces.
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
 // Printable drops the control characters by which text could drive a terminal.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {

@@ -88,7 +88,21 @@ func (m *Message) readBlock(b block) (lines []string, ok bool) {
 			Value string
 			ID    string `json:"action_id"`
 		}
+		var line struct {
+			Type     string
+			Elements []struct{ Type, Text, URL string }
+		}
 		switch {
+		case b.Type == "rich_text" && json.Unmarshal(raw, &line) == nil && line.Type == "rich_text_section":
+			shown := ""
+			for _, e := range line.Elements {
+				if shown += e.Text; e.Type == "link" && e.URL != "" {
+					shown += " " + e.URL
+				} else if e.Type != "text" || e.Text == "" {
+					return nil, false
+				}
+			}
+			lines = append(lines, shown)
 		case b.Type == "context" && len(b.Elements) <= 10 && json.Unmarshal(raw, &t) == nil && fits(t.Text, 3000):
 			lines = append(lines, m.read(t))
 		case b.Type == "actions" && len(b.Elements) <= 25 && json.Unmarshal(raw, &button) == nil &&

@@ -184,7 +184,7 @@ func (c *client) quote(said []byte) string {
 	if c.APIKey != "" {
 		said = bytes.ReplaceAll(said, []byte(c.APIKey), []byte(c.APIKey.String()))
 	}
-	return text.Clip(strings.Join(strings.Fields(string(said)), " "), 200)
+	return text.Clip(text.OneLine(string(said)), 200)
 }
 
 // postJSON decodes the response into result.

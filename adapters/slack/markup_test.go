@@ -1,0 +1,90 @@
+package slack
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/slack-go/slack"
+
+	"deskmate/adapters/adaptertest/markdown"
+	"deskmate/bot"
+)
+
+func TestEntitiesAreReadAsTheyWereTyped(t *testing.T) {
+	got := typed("<@UBOT> <!here> <!subteam^S1|@hr> <#C1|pay> <@U2> <https://a.example/?a&amp;b> <mailto:a@b.example|a@b.example>", "UBOT")
+	if want := "@here @hr #pay @U2 https://a.example/?a&b a@b.example"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// FuzzMarkup checks that what a person types arrives whole, and that text stays text in a message and in a stream.
+func FuzzMarkup(f *testing.F) {
+	for _, s := range markdown.Hostile {
+		f.Add(s, uint8(1))
+	}
+	f.Fuzz(func(t *testing.T, s string, at uint8) {
+		if !markdown.IsText(s) {
+			return
+		}
+		if got := typed("<@UBOT> "+escape(s), "UBOT"); got != strings.TrimSpace(s) || strings.ContainsAny(escape(s), "<>") {
+			t.Errorf("%q arrives as %q", s, got)
+		}
+		if got := typed(s, "UBOT"); len(got) > len(s) {
+			t.Errorf("%q grew to %q", s, got)
+		}
+
+		cut := min(int(at), len(s))
+		streamed := escapeMarkdown(s[:cut]) + escapeMarkdown(s[cut:])
+		for line := range strings.Lines(strings.ReplaceAll(streamed, "\r", "\n")) { // a draft's lines may show as a list
+			if shown, markup := markdown.Read("." + line); markup != nil || markdown.Ink(shown) != markdown.Ink("."+unescaped(line)) || strings.Contains(line, "<") {
+				t.Errorf("%q streams as %q with %q", s, shown, markup)
+			}
+		}
+		if markdown.Ink(unescaped(streamed)) != markdown.Ink(s) {
+			t.Errorf("%q streams as %q", s, streamed)
+		}
+
+		const address = "https://example.com/a_b?c&d"
+		r := bot.Reply{Text: s, Footer: s, Sources: []bot.Source{{N: 1, Title: s, Detail: s, URL: address}, {N: 2, Title: s}}}
+		shown, links := "", []string{}
+		for _, block := range blocks(r) {
+			var text *slack.TextBlockObject
+			switch b := block.(type) {
+			case *slack.SectionBlock:
+				text = b.Text
+			case *slack.ContextBlock:
+				text = b.ContextElements.Elements[0].(*slack.TextBlockObject)
+			case *slack.RichTextBlock:
+				for _, line := range b.Elements {
+					for _, element := range line.(*slack.RichTextSection).Elements {
+						var words string
+						if link, ok := element.(*slack.RichTextSectionLinkElement); ok {
+							words, links = link.Text, append(links, link.URL)
+						} else {
+							words = element.(*slack.RichTextSectionTextElement).Text
+						}
+						if shown += words; strings.Contains(words, "\n") {
+							t.Errorf("the source %q takes two lines", words)
+						}
+					}
+				}
+				continue
+			}
+			if shown += text.Text; text.Type != slack.PlainTextType || utf8.RuneCountInString(text.Text) > new(Adapter).Limits().Size(r) {
+				t.Errorf("%q gave the text %+v", s, text)
+			}
+		}
+		if strings.TrimSpace(s) != "" && markdown.Ink(shown) != markdown.Ink(s+"[1]"+s+"·"+s+"[2]"+s+s) || !slices.Equal(links, []string{address}) {
+			t.Errorf("%q shows as %q with links %q", s, shown, links)
+		}
+	})
+}
+
+func unescaped(streamed string) string {
+	return unescape(backslash.ReplaceAllString(streamed, "$1"))
+}
+
+var backslash = regexp.MustCompile(`\\(.)`)
