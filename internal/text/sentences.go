@@ -13,21 +13,20 @@ var abbreviations = []string{"approx", "art", "co", "corp", "dept", "dr", "fig",
 // stays with the sentence before it, so the parts joined are s again.
 func Sentences(s string) []string {
 	var sentences []string
-	start := 0
+	start, closed, next := 0, 0, 0 // where the last run of marks ends, and the space after it
+	text := len(s) - len(strings.TrimLeftFunc(s, unicode.IsSpace))
 	for i, r := range s {
-		if i < start || !strings.ContainsRune("\n。！？!?.", r) {
+		if i < max(start, text) || !strings.ContainsRune("\n。！？!?.", r) {
 			continue
 		}
-		rest := s[i+utf8.RuneLen(r):]
-		if r != '\n' {
-			rest = strings.TrimLeft(rest, "。！？!?\"'”’」』）)")
+		if i >= closed {
+			if closed = i + utf8.RuneLen(r); r != '\n' {
+				closed = len(s) - len(strings.TrimLeft(s[closed:], "。！？!?\"'”’」』）)"))
+			}
+			next = len(s) - len(strings.TrimLeftFunc(s[closed:], unicode.IsSpace))
 		}
-		next := strings.TrimLeftFunc(rest, unicode.IsSpace)
-		if r < utf8.RuneSelf && r != '\n' && !ends(s[start:i], r, next, len(next) < len(rest)) {
-			continue
-		}
-		if end := len(s) - len(next); strings.TrimSpace(s[start:end]) != "" {
-			sentences, start = append(sentences, s[start:end]), end
+		if r >= utf8.RuneSelf || r == '\n' || ends(s[start:i], r, s[next:], next > closed) {
+			sentences, start = append(sentences, s[start:next]), next
 		}
 	}
 	if start < len(s) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 func TestDecode(t *testing.T) {
@@ -54,12 +55,30 @@ func TestClauses(t *testing.T) {
 
 func FuzzSentencesAndTerms(f *testing.F) {
 	f.Add("第十条。 A-1.\n“b?” \xff")
+	f.Add("\n\n etc.? Ｘ\u200b-1 ???a\"?\"。b")
 	f.Fuzz(func(t *testing.T, s string) {
-		if joined := strings.Join(Sentences(s), ""); joined != s {
+		sentences := Sentences(s)
+		if joined := strings.Join(sentences, ""); joined != s {
 			t.Errorf("the sentences of %q join to %q", s, joined)
+		}
+		for _, sentence := range sentences {
+			if trimmed := strings.TrimSpace(sentence); trimmed == "" && sentence != s || strings.Contains(trimmed, "\n") {
+				t.Errorf("%q has the sentence %q", s, sentence)
+			}
 		}
 		if slices.Contains(append(Terms(s), Clauses(s)...), "") {
 			t.Errorf("%q has an empty term", s)
+		}
+		folded, words := Fold(s), slices.Collect(Words(s))
+		for _, word := range words {
+			if !Mentions(folded, word) {
+				t.Errorf("%q does not mention its word %q", s, word)
+			}
+		}
+		for _, r := range folded {
+			if (unicode.IsLetter(r) || unicode.IsDigit(r)) && !slices.ContainsFunc(words, func(w string) bool { return strings.ContainsRune(w, r) }) {
+				t.Errorf("%q is in no word of %q", r, s)
+			}
 		}
 	})
 }

@@ -29,7 +29,8 @@ type message struct{ from, text string }
 
 // messages reads a log's blocks, or a table with a sender and a message in each row.
 func messages(blocks []parse.Block, head *regexp.Regexp) (all []message) {
-	for _, b := range blocks {
+	for i := 0; i < len(blocks); i++ {
+		b := blocks[i]
 		from, text := slices.IndexFunc(b.Columns, personColumn.MatchString), slices.IndexFunc(b.Columns, messageColumn.MatchString)
 		for _, row := range b.Rows {
 			if from >= 0 && text >= 0 {
@@ -42,7 +43,11 @@ func messages(blocks []parse.Block, head *regexp.Regexp) (all []message) {
 		case m != nil:
 			all = append(all, message{m[1] + m[2], m[3]})
 		case len(all) > 0 && all[len(all)-1].from != "":
-			all[len(all)-1].text = strings.TrimSpace(all[len(all)-1].text + " " + b.Text)
+			lines := []string{all[len(all)-1].text, b.Text}
+			for ; i+1 < len(blocks) && blocks[i+1].Rows == nil && !head.MatchString(blocks[i+1].Text); i++ {
+				lines = append(lines, blocks[i+1].Text)
+			}
+			all[len(all)-1].text = strings.TrimSpace(strings.Join(lines, " "))
 		default:
 			all = append(all, message{text: b.Text})
 		}
@@ -81,16 +86,16 @@ func conversation(blocks []parse.Block) (out []parse.Block) {
 	if len(out) > 0 {
 		out[0].Text = s.scrub(out[0].Text)
 	}
-	var asker, question string // question is set until it has had a reply
+	asker, question := "", []string(nil) // question is set until it has had a reply
 	for _, m := range all {
 		switch text := s.scrub(m.text); {
 		case text == "" || courtesy.MatchString(text):
-		case question != "" && (m.from == asker || asking.MatchString(text)):
-			question += " " + text
+		case question != nil && (m.from == asker || asking.MatchString(text)):
+			question = append(question, text)
 		case asking.MatchString(text):
-			asker, question = m.from, text
-		case question != "":
-			out, question = append(out, parse.Block{Text: "Q: " + question}, parse.Block{Text: "A: " + text}), ""
+			asker, question = m.from, []string{text}
+		case question != nil:
+			out, question = append(out, parse.Block{Text: "Q: " + strings.Join(question, " ")}, parse.Block{Text: "A: " + text}), nil
 		default:
 			out = append(out, parse.Block{Text: text})
 		}

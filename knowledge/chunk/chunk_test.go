@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"deskmate/knowledge/parse"
@@ -113,27 +114,44 @@ func TestChatLogsBecomeQuestionsAndAnswers(t *testing.T) {
 	}
 }
 
-// FuzzSplit checks that chunks are whole text, and that a policy loses no word.
+// FuzzSplit checks that chunks are whole text of a bounded size, and that no character
+// is lost from a kind that is not scrubbed.
 func FuzzSplit(f *testing.F) {
 	f.Add("# T\n第一条 甲。乙。\n\nDo:\n1. a\n   ```\n   b\n   ```\n\n|a|b|\n|-|-|\n|c|d|\n## U\n## V\nDate: 1\n\nAttendees:\n\nQ: x?\n[10:00] A: b?", uint8(0))
-	f.Fuzz(func(t *testing.T, content string, size uint8) {
+	f.Add(strings.Repeat("A paragraph with a rule under it. ", 7)+"Up to 800.\n---\nMore.", uint8(200))
+	f.Add("GET /a\n\nGET /b\n\n"+strings.Repeat("长句，没有句号", 30)+"\n\n|问题|答案|\n|-|-|\n|甲|"+strings.Repeat("乙。", 90)+"|", uint8(10))
+	f.Fuzz(func(t *testing.T, content string, extra uint8) {
 		doc, err := parse.File(t.Context(), "a.md", []byte(content))
 		if err != nil {
 			return
 		}
-		for _, kind := range append([]string{""}, Kinds...) {
-			var all strings.Builder
-			for _, c := range Split(doc, Options{Kind: kind, Size: 1 + int(size)}) {
-				if strings.TrimSpace(c.Text) == "" || !utf8.ValidString(c.Text) {
-					t.Fatalf("%s: chunk %q", kind, c.Text)
+		size, want, names := 50+int(extra), map[rune]int{}, 0
+		for _, b := range doc.Blocks {
+			for _, r := range b.Text + strings.Join(slices.Concat(b.Rows...), "") {
+				if want[r]++; b.Kind == parse.Heading {
+					want[r] = max(want[r]-1, 1) // a path names a repeated heading once
 				}
-				all.WriteString(strings.Join(c.Section, " ") + c.Text)
 			}
-			for _, b := range doc.Blocks {
-				for word := range strings.FieldsSeq(b.Text) {
-					if kind == "policy" && len(word) < 10 && len(b.Text) < 200 && !strings.Contains(all.String(), word) {
-						t.Fatalf("%q was lost", word)
-					}
+			if b.Kind == parse.Table {
+				names = max(names, len(b.Text)+len(strings.Join(b.Columns, ":  | "))+3*len(b.Rows[0]))
+			}
+		}
+		for _, kind := range append([]string{""}, Kinds...) {
+			got, preface := map[rune]int{}, 0
+			if kind == "" || kind == "minutes" {
+				preface = 1000
+			}
+			for _, c := range Split(doc, Options{Kind: kind, Size: size}) {
+				if strings.TrimSpace(c.Text) == "" || !utf8.ValidString(c.Text) || len(c.Text) > 20*size+2*names+preface {
+					t.Fatalf("%s: chunk %q at size %d", kind, c.Text, size)
+				}
+				for _, r := range strings.Join(c.Section, "") + c.Text {
+					got[r]++
+				}
+			}
+			for r, n := range want {
+				if got[r] < n && !unicode.IsSpace(r) && kind != "" && kind != "tickets" && kind != "chat" {
+					t.Fatalf("%s: %q was lost", kind, r)
 				}
 			}
 		}

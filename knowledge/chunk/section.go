@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"deskmate/internal/text"
 	"deskmate/knowledge/parse"
@@ -18,6 +19,7 @@ type section struct {
 // sections loses no heading. One with nothing under it joins the path of the
 // section after it; a run of them, or one that ends the document, is kept as text.
 func sections(blocks []parse.Block) (all []section) {
+	blocks = withLongHeadingsAsText(blocks)
 	var open, bare []parse.Block // bare: the headings that closed with nothing under them
 	used := 0                    // how many of the open headings have text under them
 	keep := func(parents []parse.Block) {
@@ -56,10 +58,23 @@ func sections(blocks []parse.Block) (all []section) {
 	return all
 }
 
+const longestTitle = 200 // characters
+
+// withLongHeadingsAsText repeats in full, beneath it, a heading that a path has no room
+// for. In Markdown, any paragraph with a rule typed straight under it is one.
+func withLongHeadingsAsText(blocks []parse.Block) (all []parse.Block) {
+	for _, b := range blocks {
+		if all = append(all, b); b.Kind == parse.Heading && utf8.RuneCountInString(b.Text) > longestTitle {
+			all = append(all, parse.Block{Text: b.Text, Page: b.Page})
+		}
+	}
+	return all
+}
+
 func titles(headings []parse.Block) []string {
 	path := []string{}
 	for _, h := range headings {
-		path = append(path, text.Clip(h.Text, 200))
+		path = append(path, text.Clip(h.Text, longestTitle))
 	}
 	return slices.Compact(path)
 }

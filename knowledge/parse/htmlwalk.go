@@ -167,11 +167,11 @@ var listTypes = map[string]string{"a": "lowerLetter", "A": "upperLetter", "i": "
 
 // isContents reports whether a list holds nothing but links to places on its own page.
 func isContents(list *html.Node) bool {
-	linked := ""
+	var linked []string
 	for _, a := range find(list, func(n *html.Node) bool { return n.Data == "a" && strings.HasPrefix(attr(n, "href"), "#") }) {
-		linked += textOf(a)
+		linked = append(linked, strings.Fields(textOf(a))...)
 	}
-	return linked != "" && strings.Join(strings.Fields(linked), "") == strings.Join(strings.Fields(textOf(list)), "")
+	return linked != nil && strings.Join(linked, "") == strings.Join(strings.Fields(textOf(list)), "")
 }
 
 // table reads a table of data as a table, and one that only lays out a page as its cells' content.

@@ -91,7 +91,7 @@ func (l *listing) sitemap(ctx context.Context, first *url.URL) error {
 			}
 		}
 		for _, address := range list.Sitemaps {
-			if address = strings.TrimSpace(address); !slices.Contains(pending, address) {
+			if address = strings.TrimSpace(address); len(pending) <= maxSitemaps && !slices.Contains(pending, address) {
 				pending = append(pending, address)
 			}
 		}
