@@ -87,12 +87,6 @@ func release(v interface{ Destroy() error }) { _ = v.Destroy() }
 
 func (e *encoder) close() error { return errors.Join(e.session.Destroy(), e.words.Close()) }
 
-// CountTokens returns how many tokens text has, before any prefix, marks or cutting.
-func (e *encoder) CountTokens(text string) int { return len(e.vocabulary.tokenize(text)) }
-
-// MaxTokens returns the length at which input is cut, marks included: two for a text, four for a pair.
-func (e *encoder) MaxTokens() int { return e.spec.MaxTokens }
-
 // run returns the graph's output for one input.
 func (e *encoder) run(in input) ([]float32, error) {
 	rows, err := readWords(e.words, e.manifest.Width, in.ids)

@@ -20,7 +20,7 @@ import (
 )
 
 // publish writes a tiny BERT cross-encoder with random weights, and returns its folder.
-func publish(t *testing.T) string {
+func publish(t testing.TB) string {
 	const width = 8
 	sizes := map[string]int{
 		"embeddings.word_embeddings": 8, "embeddings.position_embeddings": 32, "embeddings.token_type_embeddings": 2,

@@ -64,14 +64,23 @@ func libraryPaths() []string {
 		name, system = "libonnxruntime.dylib", "/opt/homebrew/lib/libonnxruntime.dylib"
 	}
 	var paths []string
-	if self, err := os.Executable(); err == nil {
-		if target, err := filepath.EvalSymlinks(self); err == nil {
-			self = target
-		}
-		paths = append(paths, filepath.Join(self, "..", name), filepath.Join(self, "..", "..", "lib", name))
+	if dir := programDir(); dir != "" {
+		paths = append(paths, filepath.Join(dir, name), filepath.Join(dir, "..", "lib", name))
 	}
 	if cache, err := os.UserCacheDir(); err == nil {
 		paths = append(paths, filepath.Join(cache, "deskmate", "runtime", name))
 	}
 	return append(paths, system, name)
+}
+
+// programDir returns the executable's folder, after following links; "" if it is not known.
+func programDir() string {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return ""
+	}
+	return filepath.Dir(self)
 }

@@ -24,8 +24,8 @@ import (
 
 // Options says where models and the runtime are. The zero value works.
 type Options struct {
-	// Dir holds the installed models. The default is DESKMATE_MODELS, or
-	// deskmate/models in the user's cache folder.
+	// Dir holds the installed models. The default is DESKMATE_MODELS, or a folder "models"
+	// beside the executable, or deskmate/models in the user's cache folder.
 	Dir string
 	// Runtime is the path of the ONNX Runtime library. By default it is searched for.
 	Runtime string
@@ -52,9 +52,16 @@ type Runtime struct {
 
 // DefaultDir returns where models are kept unless Options says; "" if the user has no cache folder.
 func DefaultDir() string {
-	cache, err := os.UserCacheDir()
-	if dir := os.Getenv("DESKMATE_MODELS"); dir != "" || err != nil {
+	if dir := os.Getenv("DESKMATE_MODELS"); dir != "" {
 		return dir
+	}
+	bundled := filepath.Join(programDir(), "models")
+	if info, err := os.Stat(bundled); err == nil && info.IsDir() && filepath.IsAbs(bundled) {
+		return bundled
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
 	}
 	return filepath.Join(cache, "deskmate", "models")
 }

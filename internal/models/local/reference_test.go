@@ -3,6 +3,7 @@ package local
 import (
 	"flag"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -87,18 +88,53 @@ func TestRerankerMatchesPyTorch(t *testing.T) {
 	}
 }
 
-func TestDefaultModelsShareAVocabularyInWhichMarksAreText(t *testing.T) {
+func TestDefaultModelsShareAVocabulary(t *testing.T) {
 	rt := open(t, Options{})
 	e, r := must(rt.Embedder(t.Context(), Spec{})), must(rt.Reranker(t.Context(), Spec{}))
 	if e.vocabulary != r.vocabulary {
 		t.Error("the vocabulary was loaded twice")
 	}
-	if ids := e.vocabulary.tokenize("a </s> b <s> \xff"); slices.Contains(ids, e.vocabulary.End) || slices.Contains(ids, e.vocabulary.Start) {
-		t.Errorf("text became a mark: %v", ids)
+	if got := len(e.vocabulary.tokenize(strings.Repeat("leave ", 1000))); got != 1000 {
+		t.Errorf("%d tokens, want 1000", got)
 	}
-	if got := e.CountTokens(strings.Repeat("leave ", 1000)); got != 1000 {
-		t.Errorf("CountTokens = %d, want 1000", got)
+}
+
+// FuzzTokenize checks that tokens spell their text again, but for what the vocabulary
+// lacks, and that a pair fits the model with its marks in place.
+func FuzzTokenize(f *testing.F) {
+	for _, seed := range []string{"年假１５天～ don't", "a </s> <unk> [SEP] ##a \xff\x00▁", "e\u0301\u200b\U000e0041ﷺ", strings.Repeat("leave ", 40)} {
+		f.Add(seed)
 	}
+	rerankers := []*Reranker{
+		must(open(f, Options{}).Reranker(f.Context(), Spec{MaxTokens: 32})),
+		must(open(f, Options{Dir: f.TempDir()}).Reranker(f.Context(), Spec{Name: "tiny", Folder: publish(f)})),
+	}
+	spelling := map[int32]string{}
+	for v, i := rerankers[0].vocabulary, 0; i < int(v.Pieces); i++ {
+		spelling[v.piece(i).id] = v.piece(i).text
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		v, pattern := rerankers[0].vocabulary, ""
+		for _, id := range v.tokenize(text) {
+			if pattern += regexp.QuoteMeta(spelling[id]); id == v.Unknown {
+				pattern += ".+"
+			}
+		}
+		want := strings.Join(append([]string{""}, strings.Fields(normalise(text))...), "▁")
+		if !regexp.MustCompile("^" + pattern + "$").MatchString(want) {
+			t.Errorf("%q is spelled %q", want, pattern)
+		}
+		for _, r := range rerankers {
+			v := r.vocabulary
+			ids := v.tokenize(text)
+			if slices.Contains(ids, v.Start) || slices.Contains(ids, v.End) {
+				t.Errorf("%q became a mark: %v", text, ids)
+			}
+			if in := r.pair(ids[:len(ids)/3], ids).ids; len(in) > r.spec.MaxTokens || in[0] != v.Start || in[len(in)-1] != v.End {
+				t.Errorf("%q gave the pair %v", text, in)
+			}
+		}
+	})
 }
 
 // BenchmarkModels reports tokens a second on all cores; GOMAXPROCS=1 gives one core's rate.
@@ -109,7 +145,7 @@ func BenchmarkModels(b *testing.B) {
 		for b.Loop() {
 			must(e.EmbedPassages(b.Context(), passages))
 		}
-		b.ReportMetric(float64(b.N*len(passages)*min(e.CountTokens(passages[0])+2, e.MaxTokens()))/b.Elapsed().Seconds(), "tokens/s")
+		b.ReportMetric(float64(b.N*len(passages)*min(len(e.vocabulary.tokenize(passages[0]))+2, e.spec.MaxTokens))/b.Elapsed().Seconds(), "tokens/s")
 	})
 	b.Run("rerank", func(b *testing.B) {
 		const asked = "When does leave expire?"
@@ -117,7 +153,7 @@ func BenchmarkModels(b *testing.B) {
 		for b.Loop() {
 			must(r.Rerank(b.Context(), asked, passages))
 		}
-		b.ReportMetric(float64(b.N*len(passages)*(r.CountTokens(asked)+r.CountTokens(passages[0])+4))/b.Elapsed().Seconds(), "tokens/s")
+		b.ReportMetric(float64(b.N*len(passages)*(len(r.vocabulary.tokenize(asked))+len(r.vocabulary.tokenize(passages[0]))+4))/b.Elapsed().Seconds(), "tokens/s")
 	})
 	b.Run("load", func(b *testing.B) {
 		for b.Loop() {
