@@ -76,7 +76,7 @@ type Base struct {
 
 	asked    asked
 	unsynced atomic.Int32 // collections whose first sync is running
-	listed   atomic.Pointer[listing]
+	listed   listing
 	retried  sync.Map // ids of failed documents that this process has tried again
 	logits   *lru.Cache[string, float64]
 	vectors  *lru.Cache[string, []float32]

@@ -100,7 +100,7 @@ func (d *Document) GovernedBy(p access.Person) bool {
 type entry struct {
 	record
 	versions map[int]versionRecord // the latest, the holdover and the pinned one
-	rivals   []record              // documents that may replace it
+	rivals   []*rival
 }
 
 // meta is what is stated about the document as it now is in its source.
@@ -158,8 +158,12 @@ func (b *Base) document(e *entry, day meta.Day) *Document {
 	d.Department = cmp.Or(c.Owner, d.Meta.Owner)
 	d.Narrowed, d.Unreached, d.Warning = e.Override.V.Rule, e.UnseenSince != 0, e.Front.V.Warning
 	superseded := false
-	for i := range e.rivals {
-		switch rival := &e.rivals[i]; relate(&e.record, rival, day) {
+	var own edition
+	if e.rivals != nil {
+		own = e.edition()
+	}
+	for _, rival := range e.rivals {
+		switch relate(&e.record, own, rival, day) {
 		case replaced:
 			superseded = true
 		case unclear:

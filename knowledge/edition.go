@@ -123,20 +123,42 @@ func (r *record) targets() (names []string) {
 	return names
 }
 
+// A name with neither a version nor a word for a policy only hints at being an edition, so its
+// claim is loose. More than mostLoose such namesakes are a series, such as daily logs.
+const (
+	loose     = "~"
+	mostLoose = 24
+)
+
 // keys returns the keys that the document offers, and those that it claims.
 func (r *record) keys() (offers, claims []string) {
 	if r.Deleted {
 		return nil, nil
 	}
-	offers, claims = r.names(), r.targets()
-	if e := r.edition(); !e.series {
-		for _, family := range e.families {
-			if family != "" {
-				offers, claims = append(offers, "family "+family), append(claims, "family "+family)
-			}
+	for _, name := range r.names() {
+		offers = append(offers, digest(r.Collection, name))
+	}
+	for _, name := range r.targets() {
+		claims = append(claims, digest(r.Collection, name))
+	}
+	e := r.edition()
+	for _, family := range e.families {
+		if family == "" || e.series {
+			continue
 		}
+		key := digest(r.Collection, "family "+family)
+		if offers = append(offers, key, loose+key); !e.policy && e.version == "" {
+			key = loose + key
+		}
+		claims = append(claims, key)
 	}
 	return offers, claims
+}
+
+// A rival is a document that claims a key of another, and so may replace it.
+type rival struct {
+	*record
+	edition edition
 }
 
 type relation int
@@ -147,15 +169,15 @@ const (
 	unclear
 )
 
-// relate says whether rival, which claims a key that r offers, replaces r on day.
-func relate(r, rival *record, day meta.Day) relation {
+// relate says whether rival replaces r, whose edition is a, on day.
+func relate(r *record, a edition, rival *rival, day meta.Day) relation {
 	mine, theirs := r.meta(), rival.meta()
 	if upcoming(theirs, day) && rival.Holdover == 0 && rival.Pinned == 0 {
 		return unrelated
 	}
-	a, b := r.edition(), rival.edition()
+	b := rival.edition
 	order, known := compare(a, b, mine, theirs)
-	supersedes, superseded := rival.supersedes(r), r.supersedes(rival)
+	supersedes, superseded := rival.supersedes(r), r.supersedes(rival.record)
 	switch {
 	case supersedes && (!superseded || order < 0):
 		return replaced
@@ -180,6 +202,9 @@ func relate(r, rival *record, day meta.Day) relation {
 // supersedes reports whether r names other. A bare name means the file beside r,
 // or in a folder of old editions, and not its namesake in another country's folder.
 func (r *record) supersedes(other *record) bool {
+	if len(r.meta().Supersedes) == 0 {
+		return false
+	}
 	names, targets := other.names(), r.targets()
 	if slices.Contains(targets, names[0]) || slices.Contains(targets, names[2]) {
 		return true

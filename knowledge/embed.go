@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -33,6 +34,9 @@ func sections(column string) []string {
 	return strings.FieldsFunc(column, func(r rune) bool { return r == '\n' })
 }
 
+// embedding names Embed's lock, and its place in the change log.
+const embedding = "embedding"
+
 // Embed gives a vector to each passage that has none from the present model.
 // Vectors are kept by text, so an edit costs only the passages that it touched,
 // and each batch commits, so an interrupted run loses little.
@@ -40,14 +44,20 @@ func (b *Base) Embed(ctx context.Context, progress func(done, total int)) error 
 	if b.options.Embedder == nil {
 		return nil
 	}
-	unlock, err := b.db.Lock(ctx, "embedding")
+	unlock, err := b.db.Lock(ctx, embedding)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	model := b.options.Embedder.ID()
-	pending, err := b.unembedded(ctx, model)
-	if err != nil || len(pending) == 0 {
+	rules := digest(model, fmt.Sprint(b.options.EmbedCeiling), b.rulesDigest())
+	followed, err := b.progress(ctx, embedding, rules)
+	latest, failure := b.lastChange(ctx)
+	if err := cmp.Or(err, failure); err != nil || followed == latest {
+		return err
+	}
+	pending, err := b.unembedded(ctx, model, followed)
+	if err != nil {
 		return err
 	}
 	done := 0
@@ -59,6 +69,10 @@ func (b *Base) Embed(ctx context.Context, progress func(done, total int)) error 
 			progress(done, len(pending))
 		}
 	}
+	// First, so that another model's run never counts on vectors that are gone.
+	if err := b.advance(ctx, embedding, rules, latest); err != nil {
+		return err
+	}
 	_, err = b.db.Exec(ctx, `DELETE FROM vectors WHERE model < $1 OR model > $1`, model)
 	return err
 }
@@ -69,16 +83,16 @@ type unembedded struct {
 	Title, Section, Text string
 }
 
-func (b *Base) unembedded(ctx context.Context, model string) ([]unembedded, error) {
+func (b *Base) unembedded(ctx context.Context, model string, since int64) ([]unembedded, error) {
 	var pending []unembedded
 	err := b.db.Select(ctx, &pending, `SELECT p.document_id, p.vector_key, v.title, p.section, p.text FROM documents d
 		CROSS JOIN versions v CROSS JOIN passages p
-		WHERE NOT d.deleted AND v.document_id = d.id AND v.number IN (d.latest, d.holdover, d.pinned) AND p.document_id = d.id AND p.version = v.number
-		AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = $1 AND vector_key = p.vector_key)`, model)
+		WHERE `+changed+` AND NOT d.deleted AND v.document_id = d.id AND v.number IN (d.latest, d.holdover, d.pinned) AND p.document_id = d.id AND p.version = v.number
+		AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = $2 AND vector_key = p.vector_key)`, since, model)
 	if err != nil || len(pending) == 0 || b.options.EmbedCeiling == 0 {
 		return pending, err
 	}
-	entries, err := load(ctx, b.db.Querier, `NOT d.deleted`)
+	entries, err := b.changedSince(ctx, since)
 	permitted := map[string]bool{}
 	for _, e := range entries {
 		c, configured := b.Collection(e.Collection)

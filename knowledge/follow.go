@@ -49,8 +49,8 @@ func (b *Base) standing(s *shelf, day meta.Day) *standing {
 // Refresh brings the index up to date with the change log. Search does this
 // itself; calling it ahead of time only makes the next question quicker.
 func (b *Base) Refresh(ctx context.Context) error {
-	var latest int64
-	if err := b.db.Get(ctx, &latest, `SELECT COALESCE(MAX(seq), 0) FROM changes`); err != nil {
+	latest, err := b.lastChange(ctx)
+	if err != nil {
 		return fmt.Errorf("read the change log: %w", err)
 	}
 	b.following.Lock()
@@ -61,7 +61,7 @@ func (b *Base) Refresh(ctx context.Context) error {
 	if b.index.Wasteful() {
 		b.index, b.indexed, b.followed = index.New[shelved](), map[string][]string{}, 0
 	}
-	entries, err := load(ctx, b.db.Querier, `d.id IN (SELECT document_id FROM changes WHERE seq > $1)`, b.followed)
+	entries, err := b.changedSince(ctx, b.followed)
 	if err != nil {
 		return fmt.Errorf("follow the change log: %w", err)
 	}
@@ -157,11 +157,10 @@ func (b *Base) indexable(ctx context.Context, e *entry, v versionRecord, want pa
 	return passages, err
 }
 
-// current returns the index, and the last change that it holds.
-func (b *Base) current() (*index.Index[shelved], int64) {
+func (b *Base) current() *index.Index[shelved] {
 	b.following.Lock()
 	defer b.following.Unlock()
-	return b.index, b.followed
+	return b.index
 }
 
 // ReadsMore reports whether one audience may read any document that another may not.
@@ -170,9 +169,8 @@ func (b *Base) ReadsMore(ctx context.Context, one, another access.Audience) (boo
 	if err := b.Refresh(ctx); err != nil {
 		return false, err
 	}
-	ix, _ := b.current()
 	day, seen := b.Today(), map[string]bool{}
-	return ix.Any(func(label shelved) bool {
+	return b.current().Any(func(label shelved) bool {
 		s := b.standing(label.shelf, day)
 		if seen[s.class] {
 			return false

@@ -138,3 +138,24 @@ func TestSupersededTextAnswersOnlyWhenNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestManyDatedNamesakesAreASeriesButPoliciesStillReplaceEachOther(t *testing.T) {
+	files := map[string]string{}
+	for day := 1; day <= mostLoose; day++ {
+		files[fmt.Sprintf("standup-2025-01-%02d.md", day)] = fmt.Sprint("Standup on day ", day)
+	}
+	for version := 1; version <= 2*mostLoose; version++ {
+		files[fmt.Sprintf("parking-policy-v%d.md", version)] = fmt.Sprintf("Parking costs %d yuan.", version)
+	}
+	l := newLibrary(t, files)
+	l.finds(employee, "parking", fmt.Sprintf("Parking costs %d yuan.", 2*mostLoose))
+	for _, step := range []struct {
+		extra   string
+		unclear int
+	}{{"One more standup", 0}, {"", mostLoose}} {
+		l.write(map[string]string{"standup-2025-02-01.md": step.extra})
+		if got := len(must(l.Documents(t.Context(), func(d *Document) bool { return d.Unclear != nil }))); got != step.unclear {
+			t.Errorf("with %q, %d documents are unclear editions, want %d", step.extra, got, step.unclear)
+		}
+	}
+}

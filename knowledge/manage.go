@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,62 +14,6 @@ import (
 
 // The methods here act for whoever calls them. The caller decides who may, with
 // Document.GovernedBy, and shows a document only to those who may read it.
-
-// Documents returns every document that is not deleted and for which keep holds,
-// in order of collection and path.
-func (b *Base) Documents(ctx context.Context, keep func(*Document) bool) ([]*Document, error) {
-	fresh := &listing{}
-	if err := b.db.Get(ctx, &fresh.seq, `SELECT COALESCE(MAX(seq), 0) FROM changes`); err != nil {
-		return nil, err
-	}
-	known := b.listed.Load()
-	if known == nil || known.seq != fresh.seq {
-		var err error
-		if fresh.entries, err = load(ctx, b.db.Querier, `NOT d.deleted`); err != nil {
-			return nil, err
-		}
-		slices.SortFunc(fresh.entries, func(a, b *entry) int {
-			return cmp.Or(cmp.Compare(a.Collection, b.Collection), cmp.Compare(a.Path, b.Path))
-		})
-		known = fresh
-		b.listed.Store(fresh)
-	}
-	var documents []*Document
-	today := b.Today()
-	for _, e := range known.entries {
-		if d := b.document(e, today); keep(d) {
-			documents = append(documents, d)
-		}
-	}
-	return documents, nil
-}
-
-// A listing is every entry, which holds for as long as the change log does not move.
-type listing struct {
-	seq     int64
-	entries []*entry
-}
-
-// Find returns the documents that name may mean, of those for which keep holds.
-// A name is an id, a passage's id, a path, a file name or a title; failing those, part of one.
-func (b *Base) Find(ctx context.Context, name string, keep func(*Document) bool) ([]*Document, error) {
-	name = strings.Trim(text.Fold(name), " \"'“”《》")
-	id, _, _ := strings.Cut(name, "-")
-	if documents, err := b.documents(ctx, `d.id = $1 AND NOT d.deleted`, id); err != nil || len(documents) > 0 {
-		return slices.DeleteFunc(documents, func(d *Document) bool { return !keep(d) }), err
-	}
-	partly, err := b.Documents(ctx, func(d *Document) bool {
-		return name != "" && strings.Contains(text.Fold(d.Collection+"/"+d.Path+"\n"+d.Title), name) && keep(d)
-	})
-	exactly := slices.DeleteFunc(slices.Clone(partly), func(d *Document) bool {
-		names := []string{d.Collection + "/" + d.Path, d.Path, path.Base(d.Path), fileTitle(d.Path), d.Title}
-		return !slices.ContainsFunc(names, func(n string) bool { return text.Fold(n) == name })
-	})
-	if len(exactly) > 0 {
-		return exactly, err
-	}
-	return partly, err
-}
 
 // versions returns a document and all its versions, newest first; none if there is no such document.
 func (b *Base) versions(ctx context.Context, id string) (*Document, []Version, error) {

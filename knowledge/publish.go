@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -54,20 +55,16 @@ func (b *Base) publish(ctx context.Context, e *engine, afresh bool) error {
 	if err != nil {
 		return err
 	}
-	var at struct{ Followed, Latest, Recorded int64 }
 	rules := b.rulesDigest() // under other rules, any document may be of another class
-	if err := b.db.Get(ctx, &at, `SELECT COALESCE((SELECT seq FROM engines WHERE name = $1 AND rules = $2), 0) AS followed,
-		(SELECT COALESCE(MAX(seq), 0) FROM changes) AS latest,
-		(SELECT COALESCE(SUM(passages), 0) FROM engine_units WHERE engine = $1) AS recorded`, e.Name(), rules); err != nil {
+	followed, err := b.progress(ctx, e.Name(), rules)
+	latest, failure := b.lastChange(ctx)
+	var recorded int
+	if err := cmp.Or(err, failure, b.db.Get(ctx, &recorded, `SELECT COALESCE(SUM(passages), 0) FROM engine_units WHERE engine = $1`, e.Name())); err != nil {
 		return err
 	}
-	advance := func(seq int64) error {
-		_, err := b.db.Exec(ctx, `INSERT INTO engines VALUES ($1, $2, $3) ON CONFLICT (name) DO UPDATE SET seq = $2, rules = $3`, e.Name(), seq, rules)
-		return err
-	}
-	lost := int64(held) < at.Recorded
+	lost := held < recorded
 	if lost {
-		if err := advance(0); err != nil {
+		if err := b.advance(ctx, e.Name(), rules, 0); err != nil {
 			return err
 		}
 		if _, err := b.db.Exec(ctx, `UPDATE engine_units SET state = '', passages = 0 WHERE engine = $1`, e.Name()); err != nil {
@@ -75,12 +72,12 @@ func (b *Base) publish(ctx context.Context, e *engine, afresh bool) error {
 		}
 	}
 	if lost || afresh {
-		at.Followed = 0
+		followed = 0
 	}
-	if at.Followed == at.Latest && !afresh {
+	if followed == latest && !afresh {
 		return nil
 	}
-	entries, err := load(ctx, b.db.Querier, `d.id IN (SELECT document_id FROM changes WHERE seq > $1)`, at.Followed)
+	entries, err := b.changedSince(ctx, followed)
 	if err != nil {
 		return err
 	}
@@ -98,7 +95,7 @@ func (b *Base) publish(ctx context.Context, e *engine, afresh bool) error {
 			return err
 		}
 	}
-	return advance(at.Latest)
+	return b.advance(ctx, e.Name(), rules, latest)
 }
 
 func (b *Base) rulesDigest() string {

@@ -62,8 +62,8 @@ func (s *syncer) finishReport(ctx context.Context) error {
 			report.Readers = append(report.Readers, Remark{path, s.document(&entry{record: *r}, today).Rule.String()})
 		}
 	}
-	rivalled, err := s.documents(ctx, `d.collection = $1 AND d.id IN (SELECT mine.document_id FROM document_keys theirs CROSS JOIN document_keys mine
-		WHERE theirs.claims = TRUE AND mine.key = theirs.key AND mine.claims = FALSE AND mine.document_id <> theirs.document_id)`, report.Collection)
+	rivalled, err := s.documents(ctx, `d.collection = $1 AND d.id IN (SELECT theirs.document_id FROM document_keys mine CROSS JOIN document_keys theirs
+		WHERE mine.claims = TRUE AND `+uncrowded(mostLoose)+` AND theirs.key = mine.key AND theirs.claims = FALSE AND theirs.document_id <> mine.document_id)`, report.Collection)
 	slices.SortFunc(rivalled, func(a, b *Document) int { return cmp.Compare(a.Path, b.Path) })
 	inForce := map[string]bool{}
 	for _, d := range rivalled {

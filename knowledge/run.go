@@ -69,9 +69,8 @@ func (b *Base) Run(ctx context.Context, alert func(ctx context.Context, collecti
 		})
 	})
 	group.Go(func() {
-		var embedded int64
 		repeat(ctx, 10*time.Second, synced, func() {
-			if err := b.catchUp(ctx, &embedded); err != nil && ctx.Err() == nil {
+			if err := b.catchUp(ctx); err != nil && ctx.Err() == nil {
 				b.options.Logger.Error("indexing failed; new text is found by keyword only", "error", err)
 			}
 		})
@@ -104,27 +103,19 @@ func (b *Base) scheduledSync(ctx context.Context, name string) error {
 	return err
 }
 
-// catchUp embeds and indexes whatever changed after the change *embedded.
-func (b *Base) catchUp(ctx context.Context, embedded *int64) error {
+// catchUp indexes and embeds whatever has changed.
+func (b *Base) catchUp(ctx context.Context) error {
 	if err := b.Refresh(ctx); err != nil {
 		return err
 	}
-	_, followed := b.current()
-	if followed == *embedded {
-		return nil
-	}
 	start, told := time.Now(), time.Now()
-	err := b.Embed(ctx, func(done, total int) {
+	return b.Embed(ctx, func(done, total int) {
 		if time.Since(told) > 30*time.Second {
 			told = time.Now()
 			left := time.Since(start) / time.Duration(done) * time.Duration(total-done)
 			b.options.Logger.Info("embedding; meanwhile new text is found by keyword", "done", done, "total", total, "left", left.Round(time.Second))
 		}
 	})
-	if err == nil {
-		*embedded = followed
-	}
-	return err
 }
 
 func signal(c chan struct{}) {

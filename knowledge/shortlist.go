@@ -26,7 +26,7 @@ const (
 
 // find returns the best passages that c admits, unchecked.
 func (b *Base) find(ctx context.Context, c *chooser, probe index.Probe, result *Result) (found index.Found[shelved], err error) {
-	ix, _ := b.current()
+	ix := b.current()
 	if len(b.engines) == 0 {
 		return ix.Search(probe, candidates, c.choose), nil
 	}

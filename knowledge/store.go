@@ -3,6 +3,7 @@ package knowledge
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"deskmate/internal/database"
@@ -60,22 +61,43 @@ func load(ctx context.Context, q database.Querier, where string, args ...any) ([
 			e.versions[v.Number] = v
 		}
 	}
-	var rivals []struct {
-		Of string `db:"rival_of"`
-		record
+	return entries, loadRivals(ctx, q, byID, where, args)
+}
+
+func loadRivals(ctx context.Context, q database.Querier, entries map[string]*entry, where string, args []any) error {
+	claims := ` FROM documents d CROSS JOIN document_keys mine CROSS JOIN document_keys theirs
+		WHERE mine.document_id = d.id AND mine.claims = FALSE AND ` + uncrowded(mostLoose) + `
+		AND theirs.key = mine.key AND theirs.claims = TRUE AND theirs.document_id <> d.id AND ` + where
+	var pairs []struct{ ID, Rival string }
+	if err := q.Select(ctx, &pairs, `SELECT DISTINCT d.id, theirs.document_id AS rival`+claims, args...); err != nil || len(pairs) == 0 {
+		return err
 	}
-	if err := q.Select(ctx, &rivals, `SELECT DISTINCT d.id AS rival_of, r.* FROM documents d
-		CROSS JOIN document_keys mine CROSS JOIN document_keys theirs CROSS JOIN documents r
-		WHERE mine.document_id = d.id AND mine.claims = FALSE AND theirs.key = mine.key AND theirs.claims = TRUE
-		AND theirs.document_id <> d.id AND r.id = theirs.document_id AND `+where, args...); err != nil {
-		return nil, err
+	ids := make([]string, len(pairs))
+	for i, pair := range pairs {
+		ids[i] = pair.Rival
 	}
-	for _, rival := range rivals {
-		if e := byID[rival.Of]; e != nil {
-			e.rivals = append(e.rivals, rival.record)
+	rivals := map[string]*rival{}
+	for batch := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), 500) {
+		var records []*record
+		in, args := database.In(nil, batch)
+		if err := q.Select(ctx, &records, `SELECT * FROM documents WHERE id IN `+in, args...); err != nil {
+			return err
+		}
+		for _, r := range records {
+			rivals[r.ID] = &rival{r, r.edition()}
 		}
 	}
-	return entries, nil
+	for _, pair := range pairs {
+		if e := entries[pair.ID]; e != nil {
+			e.rivals = append(e.rivals, rivals[pair.Rival])
+		}
+	}
+	return nil
+}
+
+// uncrowded is a condition on the key "mine": it is not a loose one that more than most documents claim.
+func uncrowded(most int) string {
+	return fmt.Sprintf(`(mine.key NOT LIKE '%s%%' OR (SELECT 1 FROM document_keys crowd WHERE crowd.key = mine.key AND crowd.claims = TRUE LIMIT 1 OFFSET %d) IS NULL)`, loose, most)
 }
 
 // documents returns how the documents d for which where holds stand today.
@@ -124,8 +146,9 @@ func (r *record) save(ctx context.Context, q database.Querier) error {
 
 // saveKeys also logs a change to each document that r claimed or now claims.
 func (r *record) saveKeys(ctx context.Context, q database.Querier) error {
-	const claimed = `d.id IN (SELECT theirs.document_id FROM document_keys mine CROSS JOIN document_keys theirs
-		WHERE mine.document_id = $1 AND mine.claims = TRUE AND theirs.key = mine.key AND theirs.claims = FALSE UNION SELECT $1)`
+	// One more than mostLoose, to tell the others when r is the one that makes or ends a crowd.
+	claimed := `d.id IN (SELECT theirs.document_id FROM document_keys mine CROSS JOIN document_keys theirs
+		WHERE mine.document_id = $1 AND mine.claims = TRUE AND ` + uncrowded(mostLoose+1) + ` AND theirs.key = mine.key AND theirs.claims = FALSE UNION SELECT $1)`
 	if err := logChange(ctx, q, claimed, r.ID); err != nil {
 		return err
 	}
@@ -135,19 +158,12 @@ func (r *record) saveKeys(ctx context.Context, q database.Querier) error {
 	offers, claims := r.keys()
 	var rows [][]any
 	for i, key := range append(offers, claims...) {
-		rows = append(rows, []any{r.ID, i >= len(offers), digest(r.Collection, key)})
+		rows = append(rows, []any{r.ID, i >= len(offers), key})
 	}
 	if err := q.Insert(ctx, "document_keys", rows); err != nil {
 		return err
 	}
 	return logChange(ctx, q, claimed, r.ID)
-}
-
-// logChange tells every index to look again at the documents d for which where holds.
-func logChange(ctx context.Context, q database.Querier, where string, args ...any) error {
-	_, err := q.Exec(ctx, `INSERT INTO changes SELECT d.id, (SELECT COALESCE(MAX(seq), 0) + 1 FROM changes) FROM documents d
-		WHERE `+where+` ON CONFLICT (document_id) DO UPDATE SET seq = excluded.seq`, args...)
-	return err
 }
 
 func bodyOf(title string, chunks []chunk.Chunk) string {

@@ -46,8 +46,8 @@ func (b *Base) Sync(ctx context.Context, name string, options SyncOptions) (*Rep
 		return nil, err
 	}
 	defer unlock()
-	s, err := b.syncer(ctx, c, options)
-	if err != nil {
+	s := b.syncer(c, options)
+	if err := s.recall(ctx, `collection = $1`, name); err != nil {
 		return nil, err
 	}
 	items, listErr := s.list(ctx)
@@ -80,19 +80,26 @@ type syncer struct {
 	SyncOptions
 	collection Collection
 	known      map[string]*record // by path
+	uploaded   map[string]bool
 
 	mu     sync.Mutex
 	report *Report
 }
 
-func (b *Base) syncer(ctx context.Context, c Collection, options SyncOptions) (*syncer, error) {
+func (b *Base) syncer(c Collection, options SyncOptions) *syncer {
+	return &syncer{Base: b, collection: c, SyncOptions: options, known: map[string]*record{}, uploaded: map[string]bool{}, report: &Report{Collection: c.Name}}
+}
+
+// recall adds to what is known the documents for which where holds.
+func (s *syncer) recall(ctx context.Context, where, arg string) error {
 	var records []*record
-	err := b.db.Select(ctx, &records, `SELECT * FROM documents WHERE collection = $1`, c.Name)
-	s := &syncer{Base: b, collection: c, SyncOptions: options, known: map[string]*record{}, report: &Report{Collection: c.Name}}
+	err := s.db.Select(ctx, &records, `SELECT * FROM documents WHERE `+where, arg)
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, r := range records {
 		s.known[r.Path] = r
 	}
-	return s, err
+	return err
 }
 
 func documentID(collection, path string) string { return digest(collection, path)[:13] }
@@ -104,7 +111,10 @@ func (s *syncer) list(ctx context.Context) (map[string]source.Item, error) {
 	if s.collection.Source != nil {
 		listed, err = s.collection.Source.List(ctx)
 	}
-	uploads, uploadsErr := s.uploads(ctx, s.collection.Name)
+	uploads, uploadsErr := s.uploads(ctx, s.collection.Name, "")
+	for _, item := range uploads {
+		s.uploaded[item.Path] = true
+	}
 	items := map[string]source.Item{}
 	for _, item := range append(listed, uploads...) {
 		if item.Open != nil {
@@ -151,8 +161,13 @@ func (s *syncer) apply(ctx context.Context, items map[string]source.Item, comple
 	group.SetLimit(max(2, runtime.NumCPU()))
 	done := 0
 	for _, item := range stale {
-		group.Go(func() error {
-			if err := s.ingest(ctx, item); err != nil {
+		group.Go(func() (err error) {
+			if s.uploaded[item.Path] {
+				err = s.ingestUpload(ctx, item.Path, func() error { return nil })
+			} else {
+				err = s.ingest(ctx, item)
+			}
+			if err != nil {
 				return fmt.Errorf("store %s: %w", item.Path, err)
 			}
 			s.mu.Lock()

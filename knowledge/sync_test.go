@@ -317,3 +317,32 @@ func TestUploadsOutliveSyncs(t *testing.T) {
 	l.write(nil)
 	l.finds(employee, "apples figs", "Apples.")
 }
+
+// stalled is a source whose listing waits.
+type stalled struct{ entered, release chan struct{} }
+
+func (s stalled) List(context.Context) ([]source.Item, error) {
+	close(s.entered)
+	<-s.release
+	return nil, nil
+}
+
+func TestUploadDoesNotWaitForASync(t *testing.T) {
+	l := newLibrary(t, nil)
+	must(l.Upload(t.Context(), "docs", "fees.md", []byte("Parking costs 5 yuan."), "hr"))
+	slow, synced := stalled{make(chan struct{}), make(chan struct{})}, make(chan error)
+	l.options.Collections[0].Source = slow
+	go func() {
+		_, err := l.Sync(t.Context(), "docs", SyncOptions{Full: true})
+		synced <- err
+	}()
+	<-slow.entered
+	must(l.Upload(t.Context(), "docs", "fees.md", []byte("Parking costs 8 yuan."), "hr"))
+	l.finds(employee, "parking", "Parking costs 8 yuan.")
+	close(slow.release)
+	l.ok(<-synced)
+	l.finds(employee, "parking", "Parking costs 8 yuan.")
+	if d := must(l.Find(t.Context(), "fees.md", func(*Document) bool { return true })); len(d) != 1 || d[0].Number != 2 {
+		t.Errorf("found %v, want version 2 of one document", d)
+	}
+}

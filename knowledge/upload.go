@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,13 +11,17 @@ import (
 	"deskmate/knowledge/source"
 )
 
-// uploads lists the files that were sent for a collection, as more of its documents.
-func (b *Base) uploads(ctx context.Context, collection string) ([]source.Item, error) {
+// uploads lists the files that were sent for a collection, as more of its documents; only the one at path, unless that is empty.
+func (b *Base) uploads(ctx context.Context, collection, path string) ([]source.Item, error) {
 	var rows []struct {
 		Path, Digest string
 		Sent         int64
 	}
-	err := b.db.Select(ctx, &rows, `SELECT path, digest, sent FROM uploads WHERE collection = $1`, collection)
+	query, args := `SELECT path, digest, sent FROM uploads WHERE collection = $1`, []any{collection}
+	if path != "" {
+		query, args = query+` AND path = $2`, append(args, path)
+	}
+	err := b.db.Select(ctx, &rows, query, args...)
 	items := make([]source.Item, len(rows))
 	for i, row := range rows {
 		items[i] = source.Item{Path: row.Path, Stamp: row.Digest, Modified: time.UnixMilli(row.Sent), Open: func(ctx context.Context) (data []byte, err error) {
@@ -42,27 +47,36 @@ func (b *Base) Upload(ctx context.Context, collection, name string, data []byte,
 	if _, err := parse.File(ctx, name, data); err != nil {
 		return nil, err
 	}
-	unlock, err := b.db.Lock(ctx, "sync "+collection)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
 	if err := b.stateAhead(ctx, collection, name, stated); err != nil {
 		return nil, err
 	}
-	item := source.Item{Path: name, Stamp: digest(string(data)), Modified: b.options.Now(), Open: func(context.Context) ([]byte, error) { return data, nil }}
-	if _, err := b.db.Exec(ctx, `INSERT INTO uploads VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (collection, path) DO UPDATE SET sender = $3, sent = $4, digest = $5, content = $6`,
-		collection, name, sender, item.Modified.UnixMilli(), item.Stamp, data); err != nil {
-		return nil, err
-	}
-	s, err := b.syncer(ctx, c, SyncOptions{})
-	if err == nil {
-		err = s.ingest(ctx, item)
-	}
+	err := b.syncer(c, SyncOptions{}).ingestUpload(ctx, name, func() error {
+		_, err := b.db.Exec(ctx, `INSERT INTO uploads VALUES ($1, $2, $3, $4, $5, $6)
+			ON CONFLICT (collection, path) DO UPDATE SET sender = $3, sent = $4, digest = $5, content = $6`,
+			collection, name, sender, b.options.Now().UnixMilli(), digest(string(data)), data)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	d, _, err := b.versions(ctx, documentID(collection, name))
 	return d, err
+}
+
+// ingestUpload ingests the file at path as it is after replace. Uploads have a lock of their own, and are
+// read afresh under it, so that one neither waits for a long sync nor is undone by that sync's older listing.
+func (s *syncer) ingestUpload(ctx context.Context, path string, replace func() error) error {
+	unlock, err := s.db.Lock(ctx, "upload "+s.collection.Name)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := cmp.Or(replace(), s.recall(ctx, `id = $1`, documentID(s.collection.Name, path))); err != nil {
+		return err
+	}
+	items, err := s.uploads(ctx, s.collection.Name, path)
+	if err != nil || len(items) == 0 {
+		return err
+	}
+	return s.ingest(ctx, items[0])
 }

@@ -82,7 +82,7 @@ CREATE TABLE synonyms (phrase TEXT NOT NULL, means TEXT NOT NULL, PRIMARY KEY (p
 
 CREATE TABLE passage_weights (passage_key TEXT PRIMARY KEY, weight DOUBLE PRECISION NOT NULL);
 
--- How far each search engine has followed the change log, and under which access rules.
+-- How far each search engine, and the embedder, has followed the change log, and under which access rules.
 CREATE TABLE engines (name TEXT PRIMARY KEY, seq BIGINT NOT NULL, rules TEXT NOT NULL);
 
 -- What each search engine holds.
