@@ -15,36 +15,48 @@ import (
 )
 
 //go:embed init.yaml.tmpl
-var starter string
+var starterText string
+
+// A starter is the configuration that init writes.
+type starter struct {
+	Folder, People       string
+	Slack, Feishu, WeCom bool
+}
+
+func (s starter) String() string {
+	var written strings.Builder
+	// "on" starts each line of an optional part, and comments it out unless the part is wanted.
+	on := template.FuncMap{"on": func(wanted bool) string { return map[bool]string{false: "# "}[wanted] }}
+	if err := template.Must(template.New("").Funcs(on).Parse(starterText)).Execute(&written, s); err != nil {
+		panic(err)
+	}
+	return written.String()
+}
 
 func initCommand() *cobra.Command {
 	var file, docs string
-	var slack, feishu, wecom bool
+	var s starter
 	cmd := &cobra.Command{
 		Use:     "init",
 		Short:   "Write a commented configuration to start from",
 		Example: "  deskmate init --docs ./handbook --slack",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if _, err := os.Stat(file); !errors.Is(err, fs.ErrNotExist) {
-				return cmp.Or(err, fmt.Errorf("%s exists already, and was left as it is", file))
-			}
 			dir := absolute(".", filepath.Dir(file))
-			folder := cmp.Or(absolute(".", docs), filepath.Join(dir, "documents"))
+			plain := starter{Folder: "documents"}
+			// What a bare 'deskmate init' wrote holds nothing of the user's, so it may be written over.
+			if old, err := os.ReadFile(file); !errors.Is(err, fs.ErrNotExist) && string(old) != plain.String() {
+				return cmp.Or(err, fmt.Errorf(`%s exists already, and was left as it is; to switch a section on, remove the "# " before its lines`, file))
+			}
+			folder := cmp.Or(absolute(".", docs), filepath.Join(dir, plain.Folder))
+			s.Folder = nearby(dir, folder)
+			if _, err := os.Stat(filepath.Join(folder, "people.yaml")); err == nil {
+				s.People = filepath.Join(s.Folder, "people.yaml")
+			}
 			if err := errors.Join(os.MkdirAll(dir, 0o750), os.MkdirAll(folder, 0o750)); err != nil {
 				return err
 			}
-			values := map[string]any{"Folder": nearby(dir, folder), "Slack": slack, "Feishu": feishu, "WeCom": wecom, "People": "people.yaml"}
-			if _, err := os.Stat(filepath.Join(folder, "people.yaml")); err == nil {
-				values["People"], values["HasPeople"] = nearby(dir, filepath.Join(folder, "people.yaml")), true
-			}
-			var written strings.Builder
-			// "on" starts each line of an optional part, and comments it out unless the part is wanted.
-			on := template.FuncMap{"on": func(wanted any) string { return map[bool]string{false: "# "}[wanted == true] }}
-			if err := template.Must(template.New("").Funcs(on).Parse(starter)).Execute(&written, values); err != nil {
-				return err
-			}
-			if err := os.WriteFile(file, []byte(written.String()), 0o600); err != nil {
+			if err := os.WriteFile(file, []byte(s.String()), 0o600); err != nil {
 				return err
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Every employee will read the documents in %s.\nEdit it, check it with 'deskmate doctor', and run 'deskmate serve'.\n", file, folder)
@@ -53,9 +65,9 @@ func initCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&file, "config", defaultConfig, "the `file` to write")
 	cmd.Flags().StringVar(&docs, "docs", "", "the `folder` of documents (default: a new one, named documents)")
-	cmd.Flags().BoolVar(&slack, "slack", false, "switch the Slack section on")
-	cmd.Flags().BoolVar(&feishu, "feishu", false, "switch the Feishu section on")
-	cmd.Flags().BoolVar(&wecom, "wecom", false, "switch the WeCom section on")
+	cmd.Flags().BoolVar(&s.Slack, "slack", false, "switch the Slack section on")
+	cmd.Flags().BoolVar(&s.Feishu, "feishu", false, "switch the Feishu section on")
+	cmd.Flags().BoolVar(&s.WeCom, "wecom", false, "switch the WeCom section on")
 	return cmd
 }
 
