@@ -13,7 +13,7 @@ import (
 )
 
 func eraseCommand() *cobra.Command {
-	var f flags
+	f := flags{noModels: true}
 	var yes bool
 	cmd := &cobra.Command{
 		Use:   "erase PERSON",
@@ -34,6 +34,12 @@ func eraseCommand() *cobra.Command {
 				}
 			} else if err != nil {
 				return err
+			}
+			// The record that they have left would go too, and their other accounts be served again.
+			if open, err := a.people.Addresses(ctx, p.ID); err != nil {
+				return err
+			} else if p.Standing == access.Deactivated && len(open) > 0 {
+				return fmt.Errorf("%s has left, but can still write from %s; close that first, or erasing would let them back in", p.ID, strings.Join(open, ", "))
 			}
 			ids := append([]string{p.ID}, p.Accounts...)
 			if !yes {
