@@ -5,7 +5,7 @@ GOLANGCI_LINT ?= golangci-lint
 # The models run through a C library.
 export CGO_ENABLED = 1
 
-.PHONY: build runtime run test lint dist
+.PHONY: build runtime run test cluster-test lint dist offline bench
 
 ## build: bin/deskmate, with ONNX Runtime beside it if that can be had
 build:
@@ -18,7 +18,7 @@ runtime:
 
 ## run: answer a first question from the example company
 run: build
-	bin/deskmate ask --docs examples/company --data deskmate-data "How many days of annual leave do I get?"
+	bin/deskmate ask --docs examples/company "How many days of annual leave do I get?"
 
 ## test: run the tests; the first run downloads the models
 test: runtime
@@ -33,18 +33,15 @@ lint:
 dist: runtime build
 	rm -rf dist/$(RELEASE)
 	scripts/runtime.sh dist/$(RELEASE)
-	cp -R bin/deskmate docs examples manifests README.md LICENSE dist/$(RELEASE)
+	cp -R bin/deskmate docs examples manifests README*.md LICENSE dist/$(RELEASE)
 	tar -C dist -czf dist/$(RELEASE).tar.gz $(RELEASE)
 	rm -rf dist/$(RELEASE)
 
 ## bench: score deskmate, and then the PEER command if given, on the question sets in SETS
-.PHONY: bench
 bench: build
 	@test -n "$(SETS)" || { echo 'Usage: make bench SETS=FOLDER [PEER="COMMAND"] [LIMIT=200] [WORK=FOLDER]' >&2; exit 2; }
 	bin/deskmate eval $(SETS) --limit $(or $(LIMIT),200) $(if $(WORK),--work $(WORK)/deskmate)
 	$(if $(PEER),bin/deskmate eval $(SETS) --limit $(or $(LIMIT),200) $(if $(WORK),--work $(WORK)/peer) --command '$(PEER)')
-
-.PHONY: cluster-test offline
 
 ## cluster-test: install and start PostgreSQL, Redis, Meilisearch and Weaviate on loopback, and run the suites on them
 cluster-test: runtime

@@ -35,6 +35,8 @@ type Driver struct {
 	// Complain votes an answer down with the reason "wrong", and with text if FreeText.
 	// m is the answer's last message.
 	Complain func(user string, m chat.Message, text string) error
+	// Frames returns the texts that a message has shown, its drafts among them.
+	Frames func(id string) []string
 
 	Webhook     bool // it needs SetWebhook
 	Groups      bool // the bot can be mentioned in a group
@@ -74,7 +76,7 @@ func Feishu(webhook bool, listen func(context.Context, feishu.Session) error) *D
 	}
 	yaml := fmt.Sprintf("{app_id: %s, app_secret: %s, base_url: %q%s}", feishutest.AppID, feishutest.AppSecret, s.URL, keys)
 	return &Driver{
-		Platform: s, Name: name, Section: "feishu", Config: yaml,
+		Platform: s, Name: name, Section: "feishu", Config: yaml, Frames: s.Frames,
 		Webhook: webhook, Groups: true, Roster: true, Threads: true, Streams: true, Departments: true, FreeText: true, Idempotent: true,
 		Adapters: adapters(yaml, func(c feishu.Config, log *slog.Logger) ([]bot.Adapter, error) {
 			return []bot.Adapter{feishu.New(c, feishu.Options{Logger: log, Listen: listen})}, nil
@@ -94,7 +96,7 @@ var weComKeys = fmt.Sprintf("token: %s, aes_key: %s", wecomtest.Token, wecomtest
 func weCom(s *wecomtest.Server, name, receivers string) *Driver {
 	yaml := fmt.Sprintf("{corp_id: %s, agent_id: %d, secret: %s, base_url: %q, %s}", wecomtest.CorpID, wecomtest.AgentID, wecomtest.Secret, s.URL, receivers)
 	return &Driver{
-		Platform: s, Name: name, Section: "wecom", Config: yaml, Departments: true,
+		Platform: s, Name: name, Section: "wecom", Config: yaml, Frames: s.Frames, Departments: true,
 		Adapters: adapters(yaml, func(c wecom.Config, log *slog.Logger) ([]bot.Adapter, error) {
 			return wecom.New(c, wecom.Options{Logger: log}), nil
 		}),

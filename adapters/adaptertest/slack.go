@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,7 +25,7 @@ func Slack(webhook bool) *Driver {
 	}
 	yaml := fmt.Sprintf("{bot_token: %s, %s, user_groups: true, base_url: %q}", slacktest.BotToken, secret, w.URL)
 	d := &Driver{
-		Platform: w, Name: name, Section: "slack", Config: yaml,
+		Platform: w, Name: name, Section: "slack", Config: yaml, Frames: w.frames,
 		Webhook: webhook, Groups: true, Roster: true, Threads: true, Streams: true, FreeText: true,
 		Adapters: adapters(yaml, func(c slack.Config, log *slog.Logger) ([]bot.Adapter, error) {
 			a, err := slack.New(c, slack.Options{Logger: log})
@@ -123,6 +124,11 @@ func (w *workspace) Messages() (all []chat.Message) {
 		all = append(all, shown)
 	}
 	return all
+}
+
+func (w *workspace) frames(id string) []string {
+	all := w.Server.Messages()
+	return all[slices.IndexFunc(all, func(m slacktest.Message) bool { return m.TS == id })].Frames
 }
 
 // Fail ignores chat.ExpireTokens, as a bot token does not expire.

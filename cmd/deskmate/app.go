@@ -32,6 +32,7 @@ import (
 // An app is everything beneath the bot, wired together.
 type app struct {
 	settings  *settings
+	clock     clock
 	log       *slog.Logger
 	stderr    io.Writer
 	metrics   *prometheus.Registry
@@ -62,7 +63,10 @@ func (f *flags) openApp(cmd *cobra.Command) (*app, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &app{settings: s, stderr: cmd.ErrOrStderr(), log: newLogger(cmd, f.verbose), metrics: prometheus.NewRegistry(), serving: cmd.Name() == "serve"}
+	a := &app{
+		settings: s, clock: clockOf(cmd.Context()), stderr: cmd.ErrOrStderr(), log: newLogger(cmd, f.verbose),
+		metrics: prometheus.NewRegistry(), serving: cmd.Name() == "serve",
+	}
 	if f.roles != nil && !f.roles.has(answerRole) {
 		s.Slack, s.Feishu, s.WeCom = nil, nil, nil
 		if !f.roles.has(ingestRole) {
@@ -103,7 +107,7 @@ func (a *app) open(ctx context.Context) error {
 		return err
 	}
 	a.closers = append(a.closers, a.db.Close)
-	s.People.Logger = a.log
+	s.People.Logger, s.People.Now = a.log, a.clock.now
 	if a.people, err = people.Open(ctx, a.db, s.People); err != nil {
 		return err
 	}
@@ -117,7 +121,7 @@ func (a *app) open(ctx context.Context) error {
 		synonyms[phrase] = means
 	}
 	options := knowledge.Options{
-		Collections: collections, Synonyms: synonyms, Lapse: s.LapseAfter, Location: location, Logger: a.log,
+		Collections: collections, Synonyms: synonyms, Lapse: s.LapseAfter, Location: location, Logger: a.log, Now: a.clock.now,
 		Embedder: a.models.embedder, EmbedCeiling: s.Models.Embedder.Endpoint.ceiling(),
 		Reranker: a.models.reranker, RerankCeiling: s.Models.Reranker.Endpoint.ceiling(),
 	}
@@ -136,7 +140,7 @@ func (a *app) open(ctx context.Context) error {
 	}
 	agentOptions := agent.Options{
 		Config: s.Answers, DB: a.db, Knowledge: a.knowledge, People: a.people, Tools: toolSet, Scratch: a.scratch,
-		Chat: a.models.chat, ChatCeiling: s.Models.Chat.ceiling(), Metrics: a.metrics, Logger: a.log,
+		Chat: a.models.chat, ChatCeiling: s.Models.Chat.ceiling(), Metrics: a.metrics, Logger: a.log, Now: a.clock.now,
 	}
 	// The checker shows these whatever the chat model was shown.
 	if covers(options.EmbedCeiling, agentOptions) {

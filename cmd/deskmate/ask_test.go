@@ -3,8 +3,6 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,28 +11,12 @@ import (
 )
 
 // A shell runs deskmate in a folder of its own.
-type shell struct {
-	t   *testing.T
-	dir string
-}
+type shell struct{ t *testing.T }
 
 func newShell(t *testing.T, files map[string]string) shell {
-	s := shell{t, t.TempDir()}
-	for name, content := range files {
-		s.write(name, content)
-	}
-	t.Chdir(s.dir)
-	return s
-}
-
-func (s shell) write(name, content string) {
-	path := filepath.Join(s.dir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		s.t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		s.t.Fatal(err)
-	}
+	t.Chdir(t.TempDir())
+	writeFiles(t, ".", files)
+	return shell{t}
 }
 
 // expect runs a command, checks its exit code and that its output holds each part, and returns its standard output.
@@ -67,7 +49,7 @@ func TestAsk(t *testing.T) {
 	s.expect(0, askIn("How much is parking?"), "£40 a month. [1]", "[1] Parking · Fees · version 4", "parking.md", "Not read: broken.docx")
 	s.expect(0, askIn("--as", "fay", "How big is the bonus pool?"), "£90,000")
 	s.expect(0, askIn("--as", "nobody", "How much is parking?"), "nobody has that id", "could not find")
-	s.write("docs/parking.md", "# Parking\n\nA parking space costs £55 a month.")
+	writeFile(t, "docs/parking.md", "# Parking\n\nA parking space costs £55 a month.")
 	var r result
 	if err := json.Unmarshal([]byte(s.expect(0, askIn("--json", "How much is parking?"))), &r); err != nil {
 		t.Fatal(err)
@@ -79,7 +61,7 @@ func TestAsk(t *testing.T) {
 
 func TestBatchAnswersEveryLineInOrder(t *testing.T) {
 	s := newShell(t, handbook)
-	s.write("batch.jsonl", "\ufeff"+strings.Join([]string{
+	writeFile(t, "batch.jsonl", "\ufeff"+strings.Join([]string{
 		`{"id": "a", "question": "How big is the bonus pool?", "as": "fay"}`, `{"id": 2, "question": "How big is the bonus pool?"}`, "", `{"id": "c", "question": ""}`, `oops`,
 		`{"id": "e", "question": "How much is it?", "history": [{"user": "Is there parking?", "assistant": "Yes, a parking space can be had."}]}`,
 	}, "\r\n"))
@@ -117,14 +99,14 @@ func TestMistakesGetAClearMessage(t *testing.T) {
 		"models: {chat: {url: 'http://localhost/v1', model: m, api_key: '${NO_SUCH_KEY}'}}": "NO_SUCH_KEY is not set",
 		"time_zone: Mars/Olympus": "time_zone",
 	} {
-		s.write("deskmate.yaml", settings)
+		writeFile(t, "deskmate.yaml", settings)
 		s.expect(1, []string{"sync"}, want)
 	}
 }
 
 func TestWithNoModelItSaysSoAndAnswersByKeyword(t *testing.T) {
 	s := newShell(t, handbook)
-	s.write("c.yaml", "models: {runtime: missing.so}")
+	writeFile(t, "c.yaml", "models: {runtime: missing.so}")
 	s.expect(0, askIn("--config", "c.yaml", "How much does a parking space cost?"), "no embedding model", "£40", "keyword search only")
 }
 
@@ -135,7 +117,7 @@ func TestTheConfigurationAsPeopleSaveIt(t *testing.T) {
 	gbk, _ := simplifiedchinese.GBK.NewEncoder().String(clean)
 	s := newShell(t, handbook)
 	for _, saved := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), utf16, gbk, "---\n" + strings.ReplaceAll(clean, "\n    ", "\n\t") + "\n\n"} {
-		s.write("deskmate.yaml", saved)
+		writeFile(t, "deskmate.yaml", saved)
 		out := s.expect(0, []string{"sync", "--dry-run"}, "手册: 2 added", "parking.md: internal; dept:人事部", "lunch.txt: secret; dept:人事部", "bonus.md: internal; group:board; and dept:finance")
 		if strings.Contains(out, "pay/bonus.md") {
 			t.Errorf("a collection inside another is in both:\n%s", out)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,15 +25,10 @@ func TestACompanyMovesByBackupAndRestore(t *testing.T) {
 	dir := t.TempDir()
 	const common = "models: {embedder: {off: true}, reranker: {off: true}}\npeople: {file: people.yaml}\n" +
 		"collections: [{name: hr, folder: docs, owner: hr, readers: [everyone]}]\n"
-	for name, content := range map[string]string{
+	writeFiles(t, dir, map[string]string{
 		"old.yaml": common + "data: old\n", "new.yaml": common + "data: new\n" + testCluster(), "people.yaml": "- {id: ada, name: Ada}\n",
 		"docs/leave.md": "# Annual leave\n\nEmployees get 25 days of annual leave a year.\n",
-	} {
-		path := filepath.Join(dir, name)
-		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(content), 0o600) != nil {
-			t.Fatal("cannot write", path)
-		}
-	}
+	})
 	backup := filepath.Join(dir, "company.backup")
 	for _, step := range []struct {
 		config, stdin string
@@ -56,10 +50,6 @@ func TestACompanyMovesByBackupAndRestore(t *testing.T) {
 		{"new", "memory\n", []string{"chat", "--as", "ada"}, 0, "nothing"},
 		{"new", "", []string{"serve", "--role", "cook"}, 2, "ingest, answer, search"},
 	} {
-		var out bytes.Buffer
-		code := run(t.Context(), append(step.args, "--config", filepath.Join(dir, step.config+".yaml")), strings.NewReader(step.stdin), &out, &out)
-		if code != step.code || !strings.Contains(out.String(), step.want) {
-			t.Fatalf("%v: exit %d, want %d and %q in:\n%s", step.args, code, step.code, step.want, &out)
-		}
+		wantRun(t, step.stdin, append(step.args, "--config", filepath.Join(dir, step.config+".yaml")), step.code, step.want)
 	}
 }

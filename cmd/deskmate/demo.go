@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
-	"time"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
@@ -123,7 +122,7 @@ func (a *app) demo(ctx context.Context, cmd *cobra.Command, listener net.Listene
 		}
 	}
 	demo := &web.Demo{People: append(staff, access.Person{ID: "visitor", Standing: access.Guest}), Questions: demoQuestions}
-	server := &http.Server{Handler: web.New(web.Options{Bot: b, Demo: demo, Logger: a.log}), ReadHeaderTimeout: 10 * time.Second}
+	server := a.httpServer(web.New(web.Options{Bot: b, Demo: demo, Logger: a.log}))
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 
 	address := "http://" + listener.Addr().String()

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,9 +8,7 @@ import (
 
 func TestInspectCutsByTheStatedKind(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "a.md")
-	if err := os.WriteFile(file, []byte("---\nkind: manual\n---\n# R&D\n\n1.1 Fly.\n\n1.2 Stay."), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	writeFile(t, file, "---\nkind: manual\n---\n# R&D\n\n1.1 Fly.\n\n1.2 Stay.")
 	for flags, want := range map[string]string{
 		"--json":        `{"text":"1.1 Fly.\n1.2 Stay.","section":["R&D"],"page":0}` + "\n",
 		"--kind policy": "[1] R&D\n1.1 Fly.\n\n[2] R&D\n1.2 Stay.\n\n",

@@ -74,7 +74,7 @@ func (p platformSettings) adapters(log *slog.Logger) (adapters []bot.Adapter, er
 func (a *app) newBot(adapters ...bot.Adapter) (*bot.Bot, error) {
 	return bot.New(bot.Options{
 		Config: a.settings.Bot, DB: a.db, People: a.people, Knowledge: a.knowledge, Agent: a.agent,
-		Adapters: adapters, URL: string(a.settings.PublicURL), Metrics: a.metrics, Logger: a.log,
+		Adapters: adapters, URL: string(a.settings.PublicURL), Metrics: a.metrics, Logger: a.log, Now: a.clock.now, Lease: a.clock.lease,
 		Feedback: feedback.Options{Config: a.settings.Feedback, Chat: a.models.chat, ChatCeiling: a.settings.Models.Chat.ceiling()},
 	})
 }

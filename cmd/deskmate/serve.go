@@ -22,21 +22,29 @@ const defaultListen = "127.0.0.1:8080"
 
 func serveCommand() *cobra.Command {
 	var f flags
-	var listen string
+	var listen, metrics string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Answer in Slack, Feishu and WeCom, and keep the documents synced",
 		Long: "Answer in Slack, Feishu and WeCom, and keep the documents synced.\n" +
-			"One HTTP listener serves webhooks, the console, the API, MCP, /healthz, /readyz and /metrics.\n" +
+			"One HTTP listener serves webhooks, the console, the API, MCP, /healthz and /readyz.\n" +
 			"On SIGTERM or Ctrl-C the answers in hand are finished; the rest are answered after the next start.",
 		Args:    cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) error { return f.roles.validate() },
 		RunE: f.withApp(func(ctx context.Context, a *app, _ *cobra.Command, _ []string) error {
+			if metrics != "" {
+				stop, err := a.serveMetrics(metrics)
+				if err != nil {
+					return within("--metrics", err)
+				}
+				defer stop()
+			}
 			return a.serve(ctx, cmp.Or(listen, a.settings.Listen, defaultListen), f.roles)
 		}),
 	}
 	f.add(cmd)
 	cmd.Flags().StringVar(&listen, "listen", "", "the `address` to listen on (default: the configuration's, or "+defaultListen+")")
+	cmd.Flags().StringVar(&metrics, "metrics", "", "serve Prometheus's /metrics, with no sign-in, on this other `address`")
 	cmd.Flags().StringSliceVar((*[]string)(&f.roles), "role", allRoles, "do only this `part` of the work; see docs/cluster.md")
 	return cmd
 }
@@ -58,10 +66,7 @@ func (a *app) serve(ctx context.Context, address string, roles roles) error {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	ready := &readiness{bot: b}
-	server := &http.Server{
-		Handler: a.routes(b, ready), ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
-	}
+	server := a.httpServer(a.routes(b, ready))
 	a.log.Info("listening", "address", listener.Addr().String(), "version", version)
 
 	group, ctx := errgroup.WithContext(ctx)
@@ -106,7 +111,28 @@ func (a *app) routes(b *bot.Bot, ready *readiness) *http.ServeMux {
 	a.mountWeb(mux, b)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.Handle("GET /readyz", ready)
-	a.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	mux.Handle("GET /metrics", promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{}))
 	return mux
+}
+
+// serveMetrics has a listener of its own, because the other may be public and the
+// counters tell how much is asked, and even whether a question got a private answer.
+func (a *app) serveMetrics(address string) (stop func(), err error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	a.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{}))
+	server := a.httpServer(mux)
+	go func() { _ = server.Serve(listener) }()
+	a.log.Info("serving metrics", "at", listener.Addr().String())
+	return func() { _ = server.Close() }, nil
+}
+
+func (a *app) httpServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler: handler, ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,37 +12,12 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"deskmate/adapters/slack"
 	"deskmate/adapters/slack/slacktest"
 )
-
-func eventually(t *testing.T, what any, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for ", what)
-		}
-	}
-}
-
-// listening runs a command until stop is called, and returns the loopback address that it prints.
-func listening(t *testing.T, args ...string) (base string, stop func()) {
-	t.Helper()
-	var log transcript
-	ctx, cancel := context.WithCancel(t.Context())
-	exited := make(chan int)
-	go func() { exited <- run(ctx, args, nil, &log, &log) }()
-	eventually(t, &log, func() bool { base = regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(log.String()); return base != "" })
-	return "http://" + base, func() {
-		if cancel(); <-exited != 0 || strings.Contains(log.String(), "dm_") {
-			t.Errorf("a bad exit, or a secret in the log:\n%s", &log)
-		}
-	}
-}
 
 // A bearer sends its token with every request.
 type bearer string
@@ -55,14 +29,8 @@ func (token bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // send posts a form or JSON, and returns the reply's body.
-func send(client *http.Client, address, body string) string {
-	response, err := client.Post(address, "application/x-www-form-urlencoded", strings.NewReader(body))
-	if err != nil {
-		return err.Error()
-	}
-	defer response.Body.Close()
-	reply, _ := io.ReadAll(response.Body)
-	return string(reply)
+func send(client *http.Client, address, content string) string {
+	return body(client.Post(address, "application/x-www-form-urlencoded", strings.NewReader(content))) //nolint:bodyclose // body does
 }
 
 func withCookies() *http.Client {
@@ -91,14 +59,10 @@ func TestEveryWayInShowsTheSame(t *testing.T) {
 	workspace := slacktest.Start()
 	defer workspace.Close()
 	file := smallOffice(t, fmt.Sprintf("listen: 127.0.0.1:0\npublic_url: http://Console.example/\nanswers: {rate_limit: -1}\nslack: {bot_token: %s, signing_secret: %s, base_url: %q}", slacktest.BotToken, slacktest.SigningSecret, workspace.URL))
-	for name, content := range map[string]string{
+	writeFiles(t, filepath.Dir(file), map[string]string{
 		"people.yaml": "- {id: member, departments: finance, accounts: 'slack:UMEMBER'}\n- {id: other, accounts: 'slack:UOTHER'}\n- {id: stranger, status: guest, accounts: 'slack:USTRANGER'}\n",
 		"visitors.md": "---\nclearance: public\n---\n# Visitors\n\nThe visitor wifi network is called Harbour.\n",
-	} {
-		if err := os.WriteFile(filepath.Join(filepath.Dir(file), name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 	people := []string{"stranger", "other", "member"} // each reads one more of the answers
 	questions := [][2]string{{"What is the visitor wifi network called?", "Harbour"}, {"How many days of annual leave do employees get?", "23 days"}, {"What is the bonus pool?", "4.2 million"}}
 	for _, who := range people {
@@ -106,8 +70,9 @@ func TestEveryWayInShowsTheSame(t *testing.T) {
 	}
 	t.Setenv("DESKMATE_CONFIG", file)
 	wantRun(t, "", []string{"sync"}, 0)
-	base, stop := listening(t, "serve")
-	defer stop()
+	server := start(t.Context(), t, "serve")
+	defer server.stop()
+	base := server.url
 	workspace.SetWebhook(base + slack.Path)
 
 	for reads, who := range people {
@@ -196,16 +161,16 @@ func TestTheDemoNeedsNothingAndLeavesNothing(t *testing.T) {
 		t.Setenv(variable, dir)
 	}
 	t.Setenv("DESKMATE_MODELS", "")
-	base, stop := listening(t, "demo")
+	demo := start(t.Context(), t, "demo")
 	browser := withCookies()
 	for _, who := range []string{"lin.wei", "visitor", "zhang.min"} {
-		send(browser, base+"/person", "choice="+url.QueryEscape(who))
-		page := send(browser, base+"/ask", "question="+url.QueryEscape(demoQuestions["en"][0]))
+		send(browser, demo.url+"/person", "choice="+url.QueryEscape(who))
+		page := send(browser, demo.url+"/ask", "question="+url.QueryEscape(demoQuestions["en"][0]))
 		if strings.Contains(page, "4.2 million") != (who == "zhang.min") {
 			t.Errorf("%s gets:\n%s", who, page)
 		}
 	}
-	stop()
+	demo.stop()
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("it left %v", left)
 	}

@@ -29,9 +29,9 @@ spec:
       containers:
         - name: deskmate
           image: registry.example.com/deskmate:latest
-          args: [serve, --listen, ":8080", --role, "answer"]
+          args: [serve, --listen, ":8080", --metrics, ":9090", --role, "answer"]
           envFrom: [{secretRef: {name: deskmate}}]
-          ports: [{name: http, containerPort: 8080}]
+          ports: [{name: http, containerPort: 8080}, {name: metrics, containerPort: 9090}]
           startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 5, failureThreshold: 180} # the first start fetches the models
           livenessProbe: {httpGet: {path: /healthz, port: http}, timeoutSeconds: 5}
           readinessProbe: {httpGet: {path: /readyz, port: http}, timeoutSeconds: 5}
@@ -62,9 +62,9 @@ spec:
       containers:
         - name: deskmate
           image: registry.example.com/deskmate:latest
-          args: [serve, --listen, ":8080", --role, "ingest,search"]
+          args: [serve, --listen, ":8080", --metrics, ":9090", --role, "ingest,search"]
           envFrom: [{secretRef: {name: deskmate}}]
-          ports: [{name: http, containerPort: 8080}]
+          ports: [{name: http, containerPort: 8080}, {name: metrics, containerPort: 9090}]
           startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 5, failureThreshold: 180} # the first start fetches the models
           livenessProbe: {httpGet: {path: /healthz, port: http}, timeoutSeconds: 5}
           readinessProbe: {httpGet: {path: /readyz, port: http}, timeoutSeconds: 5}
