@@ -43,9 +43,11 @@ func Load(path string, into any) error {
 	return nil
 }
 
-var indentation = regexp.MustCompile("(?m)^[ \t\u00a0\u3000]+")
+// indentation also takes in the space after a list's dash and after a key, which pasting makes a no-break one.
+var indentation = regexp.MustCompile("(?m)^[ \t\u00a0\u3000]*(?:-[ \u00a0])?(?:\\w+:[\u00a0\u3000])?")
 
-var spaces = strings.NewReplacer("\t", "    ", "\u00a0", " ", "\u3000", "  ")
+// A tab is as wide as "- ", so that a list item's keys line up.
+var spaces = strings.NewReplacer("\t", "  ", "\u00a0", " ", "\u3000", "  ")
 
 // Parse reads one YAML document in any text encoding, indented with any kind of space.
 func Parse(data []byte) (*yaml.Node, error) {
@@ -112,6 +114,8 @@ func (seen keyCheck) check(node *yaml.Node, t reflect.Type) error {
 	var errs []error
 	switch {
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()), t == reflect.TypeFor[yaml.Node]():
+	case node.Kind == yaml.ScalarNode && t.Kind() >= reflect.Bool && t.Kind() <= reflect.Float64:
+		node.Tag, node.Style = "", 0 // a number may be quoted, as "${PORT}" must be between braces
 	case node.Kind == yaml.SequenceNode:
 		if t.Kind() == reflect.Slice { // and not a list of mappings to merge
 			t = t.Elem()

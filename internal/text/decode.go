@@ -3,6 +3,7 @@
 package text
 
 import (
+	"bytes"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -21,7 +22,8 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func Decode(data []byte) (string, error) {
 	charset := "UTF-8"
 	if !utf8.Valid(data) { // chardet takes UTF-8 with one £ or ： in it for Windows-1252
-		charset = chardet.Detect(data).Charset
+		// It also discounts fewer than four Chinese characters, so a small file is shown to it four times.
+		charset = chardet.Detect(bytes.Repeat(data, min(4, 1+1<<20/len(data)))).Charset
 	}
 	encoding, _ := lookup.LookupEncoding(charset)
 	if encoding == nil {

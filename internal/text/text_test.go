@@ -9,11 +9,13 @@ import (
 
 func TestDecode(t *testing.T) {
 	for data, want := range map[string]string{
-		"":                          "",
-		"Up to £300\r\n":            "Up to £300\n",
-		"readers：dept":              "readers：dept",
-		"\xef\xbb\xbf年假\r":          "年假\n",
-		"\xff\xfea\x00\r\x00\n\x00": "a\n",
+		"":                               "",
+		"Up to £300\r\n":                 "Up to £300\n",
+		"readers: dept:\xb2\xc6\xce\xf1": "readers: dept:财务",
+		"It\x92s \xa3300":                "It’s £300",
+		"readers：dept":                   "readers：dept",
+		"\xef\xbb\xbf年假\r":               "年假\n",
+		"\xff\xfea\x00\r\x00\n\x00":      "a\n",
 		"\xd4\xb1\xb9\xa4\xc3\xbf\xc4\xea\xcf\xed\xd3\xd0\xca\xae\xcc\xec\xb4\xf8\xd0\xbd\xc4\xea\xbc\xd9": "员工每年享有十天带薪年假",
 	} {
 		if got, err := Decode([]byte(data)); got != want || err != nil {

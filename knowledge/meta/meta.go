@@ -111,7 +111,7 @@ func DayOf(t time.Time) Day { return Day(t.Format(time.DateOnly)) }
 
 var (
 	dayLayouts = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102",
-		"2 January 2006", "2 Jan 2006", "January 2, 2006", "Jan 2, 2006", "2-Jan-2006"}
+		"2 January 2006", "2 Jan 2006", "January 2, 2006", "Jan 2, 2006", "2-Jan-2006", "2/1/2006", "1/2/2006", "2.1.2006", "1.2.2006"}
 	timeOfDay = regexp.MustCompile(`[t ]\d\d?:\d\d.*$`)
 )
 
@@ -121,11 +121,15 @@ func (d *Day) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind == yaml.ScalarNode && (typed == "" || typed == Never) {
 		return nil
 	}
+	var readings []Day
 	for _, layout := range dayLayouts {
 		if t, err := time.Parse(layout, typed); err == nil {
-			*d = DayOf(t)
-			return nil
+			readings = append(readings, DayOf(t))
 		}
+	}
+	if readings = slices.Compact(readings); len(readings) == 1 {
+		*d = readings[0]
+		return nil
 	}
 	return fmt.Errorf("line %d: cannot read the date %q; write it as YYYY-MM-DD", node.Line, node.Value)
 }

@@ -15,6 +15,14 @@ func TestFrontMatterOfOtherToolsIsOrdinary(t *testing.T) {
 	}
 }
 
+func TestADateIsReadOnlyIfItHasOneMeaning(t *testing.T) {
+	for typed, want := range map[string]Day{"31/12/2025": "2025-12-31", "12/31/2025": "2025-12-31", "1.1.2025": "2025-01-01", "01/07/2025": "", "1.7.2025": ""} {
+		if s, err := FrontMatter("expires: " + typed); s.Meta.Expires != want || (err != nil) != (want == "") {
+			t.Errorf("%s gave %q, %v", typed, s.Meta.Expires, err)
+		}
+	}
+}
+
 func TestMatch(t *testing.T) {
 	for pattern, want := range map[string]bool{
 		"pay": true, "HR/pay/": true, `hr\pay`: true, "./hr/**": true, "*.XLSX": true, "[draft] plan.xlsx": true, "hr/*.xlsx": false, "pa": false,
@@ -31,7 +39,9 @@ func TestSlipsCloseTheDocument(t *testing.T) {
 			t.Errorf("front matter %q gave %+v", source, s)
 		}
 	}
-	for _, source := range []string{"files: {}", "files:\n  pay.xlsx:", "owner: hr\n<<: [{reader: dept:finance}]", "files: {a: &a {<<: *a}}"} {
+	for _, source := range []string{"files: {}", "files:\n  pay.xlsx:", "owner: hr\n<<: [{reader: dept:finance}]", "files: {a: &a {<<: *a}}",
+		"files:\n  \xd4\xa4\xcb\xe3.xlsx: {readers: [dept:hr]}", // 预算 in GBK
+	} {
 		if s, _, err := AccessFile([]byte(source)); err == nil {
 			t.Errorf("access file %q gave %+v", source, s)
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
@@ -234,7 +235,12 @@ func AccessFile(data []byte) (Statement, []PathRule, error) {
 		return Statement{}, nil, errors.New("it states nothing; add readers, or delete it")
 	}
 	var rules []PathRule
+	legacy := !utf8.Valid(data) && !slices.Contains(data, 0) // nor UTF-16
 	for _, pattern := range slices.Sorted(maps.Keys(file.Files)) {
+		// A few bytes of rarer Chinese pass for Western text, and a misread name would restrict nothing.
+		if legacy && strings.ContainsFunc(pattern, func(r rune) bool { return r > unicode.MaxASCII }) && !strings.ContainsFunc(source, text.IsHan) {
+			return Statement{}, nil, fmt.Errorf("%q may be misread, since the file's encoding is unclear; save it as UTF-8", pattern)
+		}
 		rule, err := NewPathRule(pattern, file.Files[pattern])
 		if err != nil {
 			return Statement{}, nil, err

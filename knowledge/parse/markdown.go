@@ -28,8 +28,8 @@ var (
 	// CommonMark leaves these marks in place when Chinese punctuation touches them.
 	strayBold = regexp.MustCompile(`\*\*([^*\s][^*]*)\*\*`)
 	struck    = regexp.MustCompile(`~~[^~\s][^~]*~~`)
-	// A heading typed with no space, or with a wide one, after its marks.
-	tightHeading = regexp.MustCompile(`(?m)^(#{1,6})[\x{3000}\x{a0}]?(\p{Han}[^#\n]*)$`)
+	// A heading typed with no space, or with a wide or no-break one, after its marks.
+	tightHeading = regexp.MustCompile(`(?m)^(#{1,6})(?:[\x{3000}\x{a0}]|(\p{Han}[^#\n]*)$)`)
 )
 
 // readMarkdown goes by way of HTML, so that both formats, and HTML inside Markdown, share one walk.

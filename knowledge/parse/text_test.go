@@ -40,6 +40,10 @@ func TestMarkdownBecomesReadingText(t *testing.T) {
 	}
 }
 
+func TestHeadingsTakeAnySpace(t *testing.T) {
+	expect(t, "a.md", "#\u00a0Leave\n##\u3000年假\n##病假\n#tag", "# Leave", "# 年假", "# 病假", "#tag")
+}
+
 func TestFrontMatterIsFoundHoweverItIsSaved(t *testing.T) {
 	const plain = "---\nreaders: [dept:财务部]\n---\n报销单应当在三十日内提交，逾期不予受理。\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
