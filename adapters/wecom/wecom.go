@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"net/url"
 	"time"
 
 	"deskmate/bot"
@@ -63,7 +62,7 @@ func (c Config) Validate() error {
 	switch {
 	case c.hasApp() && (c.CorpID == "" || c.AgentID <= 0 || c.Secret == ""):
 		return errors.New("corp_id, agent_id and secret are required; copy them from My Company and from the app's page in the admin console")
-	case !isAddress(c.BaseURL, "http"):
+	case !config.IsAddress(cmp.Or(c.BaseURL, apiURL), "http"):
 		return errors.New("base_url must be an http or https address")
 	case c.Callback == nil && c.Robot == nil:
 		return errors.New("nothing receives questions; set robot, or callback for the app")
@@ -89,16 +88,10 @@ func (c RobotConfig) validate() error {
 		return fmt.Errorf("transport is %q; use %s or %s", c.Transport, WebSocket, Callback)
 	case c.BotID == "" || c.Secret == "":
 		return errors.New("bot_id and secret are required; copy them from the robot's API settings")
-	case !isAddress(c.URL, "ws"):
+	case !config.IsAddress(cmp.Or(c.URL, socketURL), "ws"):
 		return errors.New("url must be a ws or wss address")
 	}
 	return nil
-}
-
-// isAddress reports whether s is empty, or a URL of that scheme or its secure twin.
-func isAddress(s, scheme string) bool {
-	u, err := url.Parse(s)
-	return s == "" || err == nil && u.Host != "" && (u.Scheme == scheme || u.Scheme == scheme+"s")
 }
 
 // Options holds what the adapters are handed. The zero value works.

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"net/url"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -17,6 +18,12 @@ func (s Secret) GoString() string { return s.String() }
 
 // MarshalText keeps the value out of JSON, YAML and logs.
 func (s Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// IsAddress reports whether s is a URL with a host, of that scheme ("http", "ws") or its secure twin.
+func IsAddress(s, scheme string) bool {
+	u, err := url.Parse(s)
+	return err == nil && u.Host != "" && (u.Scheme == scheme || u.Scheme == scheme+"s")
+}
 
 // A List is a list of words that may also be typed on one line, with commas or
 // semicolons of either width between them.

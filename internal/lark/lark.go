@@ -51,7 +51,7 @@ func (c Config) Validate() error {
 	if c.AppID == "" || c.AppSecret == "" {
 		return errors.New("app_id and app_secret are required; copy them from the app's Credentials page in the developer console")
 	}
-	if u, err := url.Parse(c.Base()); err != nil || u.Host == "" || u.Path != "" || u.Scheme != "https" && u.Scheme != "http" {
+	if u, _ := url.Parse(c.Base()); !config.IsAddress(c.Base(), "http") || u.Path != "" {
 		return fmt.Errorf("base_url must be an address with no path: %s for Feishu, %s for Lark", FeishuURL, LarkURL)
 	}
 	return nil

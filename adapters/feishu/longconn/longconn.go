@@ -22,6 +22,7 @@ import (
 // reconnects, because the SDK would first wait up to two and a half minutes.
 func Listen(ctx context.Context, s feishu.Session) error {
 	events := dispatcher.NewEventDispatcher("", "") // the connection is authenticated, not each event
+	events.InitConfig(larkevent.WithLogger(lark.Silent{}))
 	for _, kind := range s.Events {
 		events.OnCustomizedEvent(kind, func(ctx context.Context, e *larkevent.EventReq) error {
 			_, err := s.Receive(ctx, e.Body)

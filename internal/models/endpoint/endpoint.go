@@ -45,9 +45,8 @@ type Config struct {
 
 // Validate reports the first setting that cannot work.
 func (c Config) Validate() error {
-	u, err := url.Parse(c.URL)
 	switch {
-	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
+	case !config.IsAddress(c.URL, "http"):
 		return errors.New("url: expected the endpoint's base address, such as http://localhost:11434/v1")
 	case c.Model == "":
 		return errors.New("model: give the name by which the endpoint knows the model")

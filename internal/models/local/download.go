@@ -21,13 +21,12 @@ import (
 )
 
 // hubClient gives up on a host that is blocked within seconds, but lets a download take its time.
-func hubClient() *http.Client {
-	return &http.Client{Transport: &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
-		TLSHandshakeTimeout: 5 * time.Second,
-	}}
-}
+var hubClient = &http.Client{Transport: &http.Transport{
+	Proxy:               http.ProxyFromEnvironment,
+	DialContext:         (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
+	TLSHandshakeTimeout: 5 * time.Second,
+	DisableKeepAlives:   true,
+}}
 
 // hubPatience is how long the hub may be silent. The variable is the one that Hugging Face's own tools read.
 func hubPatience() time.Duration {
@@ -55,7 +54,7 @@ func (rt *Runtime) fetch(ctx context.Context, spec Spec, file, dir string) error
 	if err != nil {
 		return errors.New("the hub's address is not a URL")
 	}
-	response, err := rt.opts.Client.Do(request)
+	response, err := hubClient.Do(request)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -33,7 +32,6 @@ type Options struct {
 	Hub string
 	// Progress receives a progress bar during downloads.
 	Progress io.Writer
-	Client   *http.Client
 	Log      *slog.Logger
 }
 
@@ -69,7 +67,6 @@ func DefaultDir() string {
 // Open loads ONNX Runtime. It uses no network.
 func Open(ctx context.Context, opts Options) (*Runtime, error) {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
-	opts.Client = cmp.Or(opts.Client, hubClient())
 	opts.Hub = cmp.Or(opts.Hub, os.Getenv("HF_ENDPOINT"), "https://huggingface.co")
 	if opts.Dir = cmp.Or(opts.Dir, DefaultDir()); opts.Dir == "" {
 		return nil, errors.New("no folder for models: set DESKMATE_MODELS")

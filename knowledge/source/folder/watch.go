@@ -35,6 +35,9 @@ func (f Folder) Watch(ctx context.Context, changed func()) error {
 		case <-ctx.Done():
 			return nil
 		case event := <-watcher.Events:
+			if name, _ := filepath.Rel(f.Root, event.Name); name != "." && f.skips(filepath.ToSlash(name)) && !accessFile.MatchString(filepath.Base(name)) {
+				continue // a busy log must neither start syncs nor put them off
+			}
 			if event.Has(fsnotify.Create) {
 				add(event.Name)
 			}

@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"deskmate/internal/config"
 )
 
 const (
@@ -48,8 +50,9 @@ func HasStatus(err error, statuses ...int) bool {
 
 // Address parses the address that a setting gives.
 func Address(field, value string) (*url.URL, error) {
-	u, err := url.Parse(strings.TrimSpace(value))
-	if err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http" {
+	value = strings.TrimSpace(value)
+	u, _ := url.Parse(value)
+	if !config.IsAddress(value, "http") || u.User != nil {
 		return nil, fmt.Errorf("%s must be an address that starts with https:// or http://, with no password in it", field)
 	}
 	return u, nil
