@@ -136,11 +136,7 @@ func (c *company) ask(ctx context.Context, fact rig.Fact, phase string) {
 	n := len(c.asked)
 	q := &question{Fact: fact, user: fmt.Sprint("U", n), phase: phase, sent: time.Now()}
 	c.asked = append(c.asked, q)
-	openings := []string{"", "Quick question: ", "Please: ", "Do you know: ", "One more thing: ", "I wonder: ", "Sorry, ", "Tell me: ", "So: ", "Also: "}
-	if strings.HasSuffix(fact.Question, "？") {
-		openings = []string{"", "请问", "想问一下，", "麻烦问下，", "问一下，", "我想知道", "不好意思，", "请教一下，", "顺便问下，", "确认一下，"}
-	}
-	delivery := c.slack.Say(slacktest.Post{User: q.user, Text: openings[n/rig.Rooms%len(openings)] + fact.Question})
+	delivery := c.slack.Say(slacktest.Post{User: q.user, Text: fact.Reworded(n / rig.Rooms)})
 	c.deliver(ctx, delivery, func() { q.acked.Store(int64(time.Since(q.sent))) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Rooms is how many facts there are.
@@ -20,6 +21,15 @@ func Room(n int) Fact {
 		return Fact{name + " 会议室须知", fmt.Sprintf("%s 会议室可容纳 %d 人", name, 100+n), name + " 会议室可容纳多少人？"}
 	}
 	return Fact{name + " room guide", fmt.Sprintf("The %s room seats %d people", name, 100+n), "How many people does the " + name + " room seat?"}
+}
+
+// Reworded returns the question in the nth of ten wordings, so that no cache has seen it.
+func (f Fact) Reworded(n int) string {
+	openings := []string{"", "Quick question: ", "Please: ", "Do you know: ", "One more thing: ", "I wonder: ", "Sorry, ", "Tell me: ", "So: ", "Also: "}
+	if strings.HasSuffix(f.Question, "？") {
+		openings = []string{"", "请问", "想问一下，", "麻烦问下，", "问一下，", "我想知道", "不好意思，", "请教一下，", "顺便问下，", "确认一下，"}
+	}
+	return openings[n%len(openings)] + f.Question
 }
 
 // writeRooms makes the documents public, so that every audience gets the same answer.

@@ -25,3 +25,13 @@ func Percentile(times []time.Duration, p int) time.Duration {
 	slices.Sort(times)
 	return times[(len(times)*p+99)/100-1].Round(100 * time.Microsecond)
 }
+
+// Await reports whether done came true within limit. It looks often at first, so that it can time short work.
+func Await(limit time.Duration, done func() bool) bool {
+	for began := time.Now(); !done(); time.Sleep(min(time.Millisecond+time.Since(began)/50, 100*time.Millisecond)) {
+		if time.Since(began) > limit {
+			return false
+		}
+	}
+	return true
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"deskmate/adapters/adaptertest/chat"
 )
@@ -44,13 +45,18 @@ func (s *Server) Prepare(yaml string) error {
 	return err
 }
 
+// Command returns a command of the binary on the server's configuration.
+func (s *Server) Command(args ...string) *exec.Cmd {
+	return exec.Command(s.binary, append(args, "--config", filepath.Join(s.dir, "deskmate.yaml"))...)
+}
+
 func (s *Server) run(args ...string) error {
 	log, err := os.OpenFile(filepath.Join(s.dir, "log"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	s.process = exec.Command(s.binary, append(args, "--config", filepath.Join(s.dir, "deskmate.yaml"))...)
+	s.process = s.Command(args...)
 	s.process.Stdout, s.process.Stderr = log, log
 	return s.process.Start()
 }
@@ -61,7 +67,7 @@ func (s *Server) Start() error {
 		return err
 	}
 	ready, _ := http.NewRequest(http.MethodGet, "http://"+s.Address+"/readyz", nil)
-	if !chat.Await(func() bool { _, err := chat.Do(ready); return err == nil }) {
+	if !Await(2*time.Minute, func() bool { _, err := chat.Do(ready); return err == nil }) {
 		s.Kill()
 		return errors.New("the server did not become ready")
 	}

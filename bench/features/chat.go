@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"deskmate/adapters/adaptertest"
+	"deskmate/adapters/adaptertest/chat"
+	"deskmate/bench/rig"
+)
+
+const patience = 30 * time.Second
+
+// say posts, and waits for a finished message that holds want.
+func say(d *adaptertest.Driver, post chat.Post, want string) error {
+	before := len(d.Messages())
+	if err := d.Say(post).Send(); err != nil {
+		return err
+	}
+	if !rig.Await(patience, func() bool {
+		return slices.ContainsFunc(d.Messages()[before:], func(m chat.Message) bool { return !m.Open && strings.Contains(m.Text, want) })
+	}) {
+		return fmt.Errorf("no reply to %q holds %q: %v", post.Text, want, d.Messages()[before:])
+	}
+	return nil
+}
+
+func (c *company) chatFeatures(d *adaptertest.Driver) []feature {
+	var asker, answer string
+	employee := func() string { c.turn++; return person(admins + c.turn%(c.people-admins)) }
+	admin := func() string { c.turn++; return person(c.turn % admins) }
+	ask := func() error {
+		var question string
+		if question, answer = c.fresh(); !strings.HasSuffix(question, "?") { // so that commands are answered in English
+			question, answer = c.fresh()
+		}
+		asker = person(admins + c.turn%(c.people-admins))
+		return say(d, chat.Post{User: asker, Text: question}, answer)
+	}
+	command := func(name string, who func() string, line, want string) feature {
+		return feature{d.Section, name, nil, func() error { return say(d, chat.Post{User: who(), Text: line}, want) }}
+	}
+	afterAnswer := func(name, line, want string) feature {
+		f := command(name, func() string { return asker }, line, want)
+		f.before = ask
+		return f
+	}
+	restore := command("restore", admin, "restore remote-work.md", "in force")
+	restore.before = command("retire", admin, "retire remote-work.md", "retired").do
+	features := []feature{
+		{d.Section, "ask", nil, ask},
+		afterAnswer("follow-up", "And how many does it seat?", "seats"),
+		{d.Section, "refusal", nil, func() error { return say(d, chat.Post{User: employee(), Text: c.unanswerable()}, "ask") }},
+		command("search", employee, "search VPN password", "VPN and accounts"),
+		afterAnswer("source", "source", "seats"),
+		afterAnswer("vote", "vote down wrong", "Thank"),
+		command("whoami", employee, "whoami", "Clearance"),
+		afterAnswer("memory", "memory", "remember"),
+		command("login", employee, "login", "/signin/"),
+		command("access", admin, "access vpn-and-accounts.md", "Every employee"),
+		command("history", admin, "history vpn-and-accounts.md", "Version 1"),
+		restore,
+		command("audit", admin, "audit", "restore"),
+		command("queue", admin, "queue", "by impact"),
+		command("show", admin, fmt.Sprint("show ", c.item), "Likely cause"),
+		command("gaps", admin, "gaps", "Unanswered"),
+		command("stats", admin, "stats", "By week"),
+		{d.Section, "answer", nil, func() error {
+			return say(d, chat.Post{User: admin(), Text: fmt.Sprint("answer ", firstItem+c.turn%c.items(), " Ask at the front desk. | for everyone")}, "is resolved")
+		}},
+	}
+	if d.Groups {
+		features = append(features, feature{d.Section, "ask in a group", nil, func() error {
+			question, answer := c.fresh()
+			return say(d, chat.Post{User: person(admins), Group: "team", Text: question}, answer)
+		}}, feature{d.Section, "scope", nil, func() error { return say(d, chat.Post{User: person(0), Group: "team", Text: "scope"}, "Draws on") }})
+	}
+	return features
+}
