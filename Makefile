@@ -50,8 +50,7 @@ cluster-test: runtime
 ## offline: the dist archive with the models in it too, for a closed network
 offline: dist
 	tar -C dist -xzf dist/$(RELEASE).tar.gz
-	DESKMATE_MODELS=$(CURDIR)/dist/$(RELEASE)/models bin/deskmate sync --docs examples/company --data dist/$(RELEASE).data
-	test "$$(find dist/$(RELEASE)/models -name '*.safetensors' | wc -l)" -ge 2
+	DESKMATE_MODELS=$(CURDIR)/dist/$(RELEASE)/models bin/deskmate doctor --docs examples/company --data dist/$(RELEASE).data
 	chmod -R a+rX dist/$(RELEASE)
 	tar -C dist -czf dist/$(RELEASE)-offline.tar.gz $(RELEASE)
 	rm -rf dist/$(RELEASE) dist/$(RELEASE).data

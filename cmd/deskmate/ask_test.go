@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -98,9 +99,20 @@ func TestMistakesGetAClearMessage(t *testing.T) {
 		"collections: [{name: a, owner: hr, folder: gone, readers: everyone}]":              "no such file or directory",
 		"models: {chat: {url: 'http://localhost/v1', model: m, api_key: '${NO_SUCH_KEY}'}}": "NO_SUCH_KEY is not set",
 		"time_zone: Mars/Olympus": "time_zone",
+		"time_zone: UTC":          "has no collections",
 	} {
 		writeFile(t, "deskmate.yaml", settings)
 		s.expect(1, []string{"sync"}, want)
+	}
+}
+
+func TestAFileNameCannotCommandTheTerminal(t *testing.T) {
+	file := smallOffice(t, "")
+	writeFiles(t, filepath.Dir(file), map[string]string{"a\x1b[2J.md": "Text.", "b\x1b[2J.docx": "not a Word file"})
+	for _, args := range [][]string{{"sync"}, {"ask", "text"}} {
+		if out := wantRun(t, "", append(args, "--config", file), 0, ".docx"); strings.Contains(out, "\x1b") {
+			t.Errorf("%v printed %q", args, out)
+		}
 	}
 }
 

@@ -23,6 +23,9 @@ func (f *flags) withCatalogue(mustExist bool, work func(ctx context.Context, db 
 		if err != nil {
 			return err
 		}
+		if f.data != "" && s.Cluster.Postgres != nil {
+			return usageError{fmt.Errorf("--data names a folder, but %s keeps the catalogue in PostgreSQL; leave out one of the two", s.file)}
+		}
 		if _, err := os.Stat(filepath.Join(s.Data, "deskmate.db")); err != nil && mustExist && s.Cluster.Postgres == nil {
 			return fmt.Errorf("there is no catalogue in %s", s.Data)
 		}

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"deskmate/adapters/terminal"
@@ -32,7 +30,7 @@ func chatCommand() *cobra.Command {
 				p.ID = cmp.Or(p.ID, "terminal:"+cmp.Or(as, "anyone"))
 				return p, err
 			}}
-			if in, ok := options.In.(*os.File); ok && isatty.IsTerminal(in.Fd()) {
+			if isTerminal(options.In) {
 				options.Prompt = "> "
 				fmt.Fprintln(a.stderr, "Ask a question, or type help. /1 presses the first button. Ctrl-D leaves.")
 			}

@@ -26,7 +26,8 @@ func TestACompanyMovesByBackupAndRestore(t *testing.T) {
 	const common = "models: {embedder: {off: true}, reranker: {off: true}}\npeople: {file: people.yaml}\n" +
 		"collections: [{name: hr, folder: docs, owner: hr, readers: [everyone]}]\n"
 	writeFiles(t, dir, map[string]string{
-		"old.yaml": common + "data: old\n", "new.yaml": common + "data: new\n" + testCluster(), "people.yaml": "- {id: ada, name: Ada}\n",
+		"old.yaml": common + "data: old\n", "new.yaml": common + "data: new\n" + testCluster(),
+		"postgres.yaml": "cluster: {postgres: {url: 'postgres:///unused'}}", "people.yaml": "- {id: ada, name: Ada}\n",
 		"docs/leave.md": "# Annual leave\n\nEmployees get 25 days of annual leave a year.\n",
 	})
 	backup := filepath.Join(dir, "company.backup")
@@ -40,6 +41,7 @@ func TestACompanyMovesByBackupAndRestore(t *testing.T) {
 		{"old", "How many days of annual leave do employees get?\n", []string{"chat", "--as", "ada"}, 0, "25 days"},
 		{"old", "", []string{"backup", backup}, 0, "Saved"},
 		{"old", "", []string{"backup", backup}, 1, "exists already"},
+		{"postgres", "", []string{"restore", backup, "--data", "elsewhere"}, 2, "in PostgreSQL"},
 		{"new", "", []string{"restore", backup}, 0, "Restored"},
 		{"new", "", []string{"restore", backup}, 1, "in use"},
 		{"new", "", []string{"reindex"}, 0, "up to date"},
@@ -51,5 +53,20 @@ func TestACompanyMovesByBackupAndRestore(t *testing.T) {
 		{"new", "", []string{"serve", "--role", "cook"}, 2, "ingest, answer, search"},
 	} {
 		wantRun(t, step.stdin, append(step.args, "--config", filepath.Join(dir, step.config+".yaml")), step.code, step.want)
+	}
+}
+
+func TestTheComposeConfigurationsLoad(t *testing.T) {
+	for _, name := range strings.Fields("POSTGRES_PASSWORD REDIS_PASSWORD MEILISEARCH_KEY WEAVIATE_KEY") {
+		t.Setenv(name, "secret")
+	}
+	for _, size := range []string{"embedded", "cluster"} {
+		s, err := (&flags{config: "../../deploy/compose/" + size + ".deskmate.yaml"}).settings()
+		if err == nil {
+			_, err = s.collections()
+		}
+		if err != nil {
+			t.Error(err)
+		}
 	}
 }

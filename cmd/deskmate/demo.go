@@ -16,7 +16,6 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"deskmate/adapters/web"
@@ -127,7 +126,7 @@ func (a *app) demo(ctx context.Context, cmd *cobra.Command, listener net.Listene
 
 	address := "http://" + listener.Addr().String()
 	fmt.Fprintf(cmd.OutOrStdout(), "The demo is at %s\nCtrl-C stops it, and deletes its data.\n", address)
-	if out, ok := cmd.OutOrStdout().(*os.File); ok && isatty.IsTerminal(out.Fd()) {
+	if isTerminal(cmd.OutOrStdout()) {
 		go openBrowser(address)
 	}
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {

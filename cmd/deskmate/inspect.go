@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -75,22 +73,20 @@ func statedKind(flag, name string, data []byte) (string, error) {
 	return cmp.Or(flag, stated.Meta.Kind), within("front matter", err)
 }
 
-func printChunks(to io.Writer, chunks []chunk.Chunk, asJSON bool) error {
-	out := bufio.NewWriter(to)
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+func printChunks(to io.Writer, chunks []chunk.Chunk, asJSON bool) (err error) {
 	for i, c := range chunks {
-		if asJSON {
-			if err := encoder.Encode(c); err != nil {
-				return err
-			}
-			continue
-		}
-		fmt.Fprintf(out, "[%d] %s", i+1, strings.Join(c.Section, " › "))
+		heading := strings.Join(c.Section, " › ")
 		if c.Page > 0 {
-			fmt.Fprintf(out, " (page %d)", c.Page)
+			heading += fmt.Sprintf(" (page %d)", c.Page)
 		}
-		fmt.Fprintf(out, "\n%s\n\n", c.Text)
+		if asJSON {
+			err = printJSON(to, c)
+		} else {
+			_, err = fmt.Fprintf(printable{to}, "[%d] %s\n%s\n\n", i+1, heading, c.Text)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return out.Flush()
+	return nil
 }

@@ -3,15 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
-	"time"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"deskmate/knowledge"
@@ -29,11 +25,14 @@ func syncCommand() *cobra.Command {
 			"A running server sees the changes at once. A file that cannot be read is reported and\n" +
 			"does not stop the others; the command fails only if a source could not be listed.",
 		RunE: f.withApp(func(ctx context.Context, a *app, cmd *cobra.Command, names []string) error {
+			if len(a.knowledge.Collections()) == 0 {
+				return fmt.Errorf("%s has no collections; add one, with a name, an owner, readers and a folder", a.settings.file)
+			}
 			return a.sync(ctx, names, options, func(report *knowledge.Report) {
 				if asJSON {
 					_ = printJSON(cmd.OutOrStdout(), report)
 				} else {
-					printReport(cmd.OutOrStdout(), report, options.DryRun)
+					printReport(printable{cmd.OutOrStdout()}, report, options.DryRun)
 				}
 			})
 		}),
@@ -89,7 +88,7 @@ func (a *app) prepare(ctx context.Context) error {
 	err := a.sync(ctx, names, knowledge.SyncOptions{}, func(report *knowledge.Report) {
 		const most = 5
 		for _, remark := range report.NotRead[:min(most, len(report.NotRead))] {
-			fmt.Fprintf(a.stderr, "Not read: %s: %s\n", remark.Path, remark.Text)
+			fmt.Fprintf(printable{a.stderr}, "Not read: %s: %s\n", remark.Path, remark.Text)
 		}
 		if len(report.NotRead) > most {
 			fmt.Fprintf(a.stderr, "Not read: %d more; 'deskmate sync' lists them all.\n", len(report.NotRead)-most)
@@ -131,32 +130,5 @@ func printReport(to io.Writer, r *knowledge.Report, dry bool) {
 	for _, pair := range r.Unclear {
 		fmt.Fprintf(to, "  %-10s  %s and %s may be editions of one document, so both answer, labelled. For %s: state supersedes or applies_to.\n",
 			"unclear", pair.Paths[0], pair.Paths[1], cmp.Or(pair.Owner, "their owner"))
-	}
-}
-
-func printJSON(to io.Writer, value any) error {
-	encoder := json.NewEncoder(to)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-// progress reports work that takes over a second, with the time left:
-// on one line of a terminal, or every ten seconds in a log.
-func progress(to io.Writer, doing, unit string) func(done, total int) {
-	file, _ := to.(*os.File)
-	pause, end := 10*time.Second, "\n"
-	if file != nil && isatty.IsTerminal(file.Fd()) {
-		pause, end = 200*time.Millisecond, "\x1b[K\r"
-	}
-	start := time.Now()
-	next := start.Add(time.Second)
-	return func(done, total int) {
-		if done == total && end != "\n" {
-			fmt.Fprint(to, end)
-		} else if done < total && time.Now().After(next) {
-			next = time.Now().Add(pause)
-			left := time.Since(start) / time.Duration(done) * time.Duration(total-done)
-			fmt.Fprintf(to, "%s: %d of %d %s, about %s left%s", doing, done, total, unit, left.Round(time.Second), end)
-		}
 	}
 }

@@ -16,7 +16,12 @@ import (
 )
 
 func tokenCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "token", Short: "Create, list and revoke tokens for the API and MCP"}
+	cmd := &cobra.Command{
+		Use:   "token",
+		Short: "Create, list and revoke tokens for the API and MCP",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
 	cmd.AddCommand(createTokenCommand(), listTokensCommand(), revokeTokenCommand())
 	return cmd
 }

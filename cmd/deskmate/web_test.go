@@ -150,6 +150,7 @@ func TestCredentialCommandsNameTheMistake(t *testing.T) {
 	wantRun(t, "", []string{"token", "create", "oa", "--clearance", "internal", "--admin", "hr", "--days", "3"}, 0)
 	wantRun(t, "", []string{"token", "list"}, 0, "oa", "internal admin:hr")
 	wantRun(t, "", []string{"token", "revoke", "nothing"}, 1, "token list")
+	wantRun(t, "", []string{"token", "revok", "nothing"}, 2, "unknown command")
 	wantRun(t, "", []string{"mcp"}, 1, tokenVariable, "token create")
 	wantRun(t, "", []string{"login", "fay", "--config", smallOffice(t, "public_url: https://example.com/deskmate")}, 1, "public_url", "no path")
 }
