@@ -7,8 +7,8 @@
 // and the platforms are where it does not. Deactivation anywhere wins.
 //
 // What the platforms said is stored in the catalogue and mirrored in memory. A
-// person is put together on each look-up, so rights lapse by the clock alone:
-// nothing has to run for them to end.
+// person is put together when they are looked up, so rights lapse by the clock
+// alone: nothing has to run for them to end.
 package people
 
 import (
@@ -64,6 +64,7 @@ type Directory struct {
 	stalled map[string]time.Time // when a look-up on each platform last timed out
 	file    file
 	mirror  mirror
+	memo    memo
 }
 
 // Open reads the people file, if there is one, and fails if it cannot be understood.
@@ -89,12 +90,17 @@ func Open(_ context.Context, db *database.DB, opts Options) (*Directory, error) 
 func (d *Directory) read(ctx context.Context, fn func(view)) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	now := d.opts.Now()
-	d.file.reload(now, d.opts.Logger)
+	now, seq := d.opts.Now(), d.mirror.seq
+	if d.file.reload(now, d.opts.Logger) {
+		d.memo = memo{}
+	}
 	if err := d.mirror.follow(ctx, d.db); err != nil {
 		return fmt.Errorf("read the directory: %w", err)
 	}
-	fn(view{file: &d.file, mirror: &d.mirror, now: now, lapse: d.opts.LapseAfter})
+	if seq != d.mirror.seq || now.Before(d.memo.from) || now.After(d.memo.until) {
+		d.memo = memo{from: now, until: now.Add(fresh), presences: map[[2]string]Presence{}}
+	}
+	fn(view{file: &d.file, mirror: &d.mirror, now: now, lapse: d.opts.LapseAfter, memo: &d.memo})
 	return nil
 }
 

@@ -3,7 +3,6 @@ package people
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -97,14 +96,12 @@ func platformName(name string) string {
 	return name
 }
 
-var levels = regexp.MustCompile(`\s*[/\\>／＞]\s*`)
-
 // Lineage returns a department and its ancestors, nearest first: "finance/payroll", "finance".
 func Lineage(department string) []string {
 	var lineage []string
 	path := ""
-	for _, level := range levels.Split(strings.TrimSpace(department), -1) {
-		if level != "" {
+	for _, level := range strings.FieldsFunc(department, func(r rune) bool { return strings.ContainsRune(`/\>／＞`, r) }) {
+		if level = strings.TrimSpace(level); level != "" {
 			path += "/" + level
 			lineage = append(lineage, path[1:])
 		}

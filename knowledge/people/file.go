@@ -27,22 +27,22 @@ type file struct {
 	brokenSince time.Time
 }
 
-// reload reads the file again if it has changed.
-func (f *file) reload(now time.Time, log *slog.Logger) {
+// reload reads the file again if it has changed, and reports whether it tried to.
+func (f *file) reload(now time.Time, log *slog.Logger) bool {
 	if f.path == "" {
-		return
+		return false
 	}
 	stat, err := os.Stat(f.path)
 	if err == nil && f.stat != nil && os.SameFile(stat, f.stat) &&
 		stat.ModTime().Equal(f.stat.ModTime()) && stat.Size() == f.stat.Size() && stat.Mode() == f.stat.Mode() {
-		return
+		return false
 	}
 	if f.stat = stat; err == nil {
 		err = f.load()
 	}
 	if err == nil {
 		f.err = nil
-		return
+		return true
 	}
 	if f.err == nil {
 		f.brokenSince = now
@@ -51,6 +51,7 @@ func (f *file) reload(now time.Time, log *slog.Logger) {
 		}
 	}
 	f.err = fmt.Errorf("people file %s: %w", f.path, err)
+	return true
 }
 
 func (f *file) load() error {
@@ -58,6 +59,11 @@ func (f *file) load() error {
 	if err != nil {
 		return err
 	}
+	return f.take(data)
+}
+
+// take makes data the file's content, unless it cannot be understood.
+func (f *file) take(data []byte) (err error) {
 	var entries []*entry
 	switch strings.ToLower(filepath.Ext(f.path)) {
 	case ".yaml", ".yml", ".json":

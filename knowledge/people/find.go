@@ -38,31 +38,19 @@ func (d *Directory) Find(ctx context.Context, words string) (found Found, err er
 	const most = 10
 	words = access.Fold(words)
 	names := func(name string) bool {
-		name = access.Fold(name)
 		return len(name) > 1 && len(words) > 1 && (mentions(words, name) || mentions(name, words))
 	}
 	err = d.read(ctx, func(v view) {
-		members, verdicts := map[string]int{}, map[string]bool{}
-		for _, id := range v.everyone() {
-			p := v.person(id)
-			if p.Standing != access.Employee {
-				continue
-			}
-			card := id.card(p)
-			if len(found.People) < most && (names(p.Name) || words == access.Fold(p.ID) || p.Email != "" && strings.Contains(words, p.Email)) {
-				found.People = append(found.People, card)
-			}
-			for _, department := range card.Departments {
-				if _, judged := verdicts[department]; !judged {
-					verdicts[department] = names(department[strings.LastIndex(department, "/")+1:])
-				}
-				if verdicts[department] {
-					members[department]++
-				}
+		staff, members := v.staff()
+		for _, c := range staff {
+			if len(found.People) < most && (names(c.name) || words == c.id || c.Email != "" && strings.Contains(words, c.Email)) {
+				found.People = append(found.People, c.Card)
 			}
 		}
 		for name, n := range members {
-			found.Departments = append(found.Departments, Department{Name: name, Members: n})
+			if names(access.Fold(name[strings.LastIndex(name, "/")+1:])) {
+				found.Departments = append(found.Departments, Department{Name: name, Members: n})
+			}
 		}
 		slices.SortFunc(found.Departments, func(a, b Department) int { return cmp.Or(b.Members-a.Members, cmp.Compare(a.Name, b.Name)) })
 		found.Departments = found.Departments[:min(len(found.Departments), most)]
@@ -73,6 +61,30 @@ func (d *Directory) Find(ctx context.Context, words string) (found Found, err er
 		}
 	})
 	return found, err
+}
+
+// A colleague is an employee's card, with their name and id folded.
+type colleague struct {
+	Card
+	name, id string
+}
+
+// staff returns every employee, and how many each department has.
+func (v view) staff() ([]colleague, map[string]int) {
+	m := v.memo
+	if m.members == nil {
+		m.members = map[string]int{}
+		for _, id := range v.everyone() {
+			if p := v.person(id); p.Standing == access.Employee {
+				c := colleague{id.card(p), access.Fold(p.Name), access.Fold(p.ID)}
+				m.staff = append(m.staff, c)
+				for _, department := range c.Departments {
+					m.members[department]++
+				}
+			}
+		}
+	}
+	return m.staff, m.members
 }
 
 // mentions tries the cheap test first, since it runs once for every employee.
@@ -96,7 +108,7 @@ func Named(units []string) []string {
 
 // Governs reports whether p is an admin of a department, or of one above it.
 func Governs(p access.Person, department string) bool {
-	return slices.ContainsFunc(Lineage(department), p.Governs)
+	return len(p.AdminOf) > 0 && slices.ContainsFunc(Lineage(department), p.Governs)
 }
 
 // Admins returns a department's admins, or else those of the nearest one above it.

@@ -15,6 +15,24 @@ type view struct {
 	mirror *mirror
 	now    time.Time
 	lapse  time.Duration
+	memo   *memo
+}
+
+// A memo keeps what a large channel, or a search by name, would work out for thousands of people on each
+// question. It holds until the file or an account changes, or anything that it went by lapses.
+type memo struct {
+	from, until time.Time
+	presences   map[[2]string]Presence // by platform and id
+	staff       []colleague
+	members     map[string]int
+}
+
+// lapsed reports whether something of that age grants nothing any more. The memo ends when that changes.
+func (v view) lapsed(age time.Duration) bool {
+	if end := v.now.Add(v.lapse - age); age <= v.lapse && end.Before(v.memo.until) {
+		v.memo.until = end
+	}
+	return age > v.lapse
 }
 
 // An identity is everything known to be one person.
@@ -90,7 +108,7 @@ func (v view) everyone() []identity {
 }
 
 // fileLapsed reports that the file has been broken for too long to grant anything.
-func (v view) fileLapsed() bool { return v.file.err != nil && v.now.Sub(v.file.brokenSince) > v.lapse }
+func (v view) fileLapsed() bool { return v.file.err != nil && v.lapsed(v.now.Sub(v.file.brokenSince)) }
 
 // person merges an identity. What has lapsed grants nothing, but still restricts.
 func (v view) person(id identity) access.Person {
@@ -108,7 +126,7 @@ func (v view) person(id identity) access.Person {
 		p.Name, p.Email, p.Location = cmp.Or(p.Name, r.Name), cmp.Or(p.Email, r.link()), cmp.Or(p.Location, r.Location)
 		p.ID = cmp.Or(p.ID, p.Email, r.address())
 		p.Accounts = append(p.Accounts, r.addresses()...)
-		if r.Status != Member || v.age(r) > v.lapse {
+		if r.Status != Member || v.lapsed(v.age(r)) {
 			continue
 		}
 		if id.entry == nil && !r.Bot {

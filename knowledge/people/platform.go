@@ -14,7 +14,7 @@ import (
 	"deskmate/knowledge/access"
 )
 
-// A Presence is a person as they appear through one account.
+// A Presence is a person as they appear through one account. Its lists are shared, and must not be changed.
 type Presence struct {
 	access.Person
 	// Lapsed says that an outage has cost them rights: their platform's directory
@@ -22,6 +22,8 @@ type Presence struct {
 	Lapsed bool
 	// Absent marks an account behind which no one reads: a bot, or one that its platform has closed.
 	Absent bool
+
+	account *record
 }
 
 // Connect makes source the directory of a platform. On a platform with none, only
@@ -29,7 +31,7 @@ type Presence struct {
 func (d *Directory) Connect(platform string, source Source) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.sources[platform] = source
+	d.sources[platform], d.memo = source, memo{}
 }
 
 func (d *Directory) connected() map[string]Source {
@@ -53,12 +55,16 @@ func (d *Directory) Identify(ctx context.Context, platform string, ids ...string
 	var stale []string
 	resolve := func(v view) {
 		stale = nil
+		asking := source != nil && v.now.Sub(d.stalled[platform]) > rest
 		for i, id := range ids {
-			r := v.mirror.byKey[access.Fold(platform+":"+id)]
-			if source != nil && v.now.Sub(d.stalled[platform]) > rest && (r == nil || v.age(r) > fresh) {
+			p, known := v.memo.presences[[2]string{platform, id}]
+			if !known {
+				p = v.presence(platform+":"+id, d.sources[platform] != nil)
+				v.memo.presences[[2]string{platform, id}] = p
+			}
+			if presences[i] = p; asking && (p.account == nil || v.age(p.account) > fresh) {
 				stale = append(stale, id)
 			}
-			presences[i] = v.presence(platform+":"+id, r, source != nil)
 		}
 	}
 	if err := d.read(ctx, resolve); err != nil || len(stale) == 0 {
@@ -75,17 +81,18 @@ func (d *Directory) Identify(ctx context.Context, platform string, ids ...string
 	return presences, d.read(ctx, resolve)
 }
 
-func (v view) presence(address string, r *record, hasDirectory bool) Presence {
-	id := v.identify(access.Fold(address))
-	p := Presence{Person: v.person(id), Lapsed: id.entry != nil && v.fileLapsed()}
+func (v view) presence(address string, hasDirectory bool) Presence {
+	key := access.Fold(address)
+	id, r := v.identify(key), v.mirror.byKey[key]
+	p := Presence{Person: v.person(id), Lapsed: id.entry != nil && v.fileLapsed(), account: r}
 	if id.empty() {
 		p.ID, p.Accounts = address, []string{address}
 	}
 	switch {
 	case r == nil && !hasDirectory:
 	case r != nil && r.Status == Deactivated:
-		p.Person, p.Absent = demote(p.Person, access.Deactivated), v.age(r) <= v.lapse
-	case r == nil || hasDirectory && v.age(r) > v.lapse:
+		p.Person, p.Absent = demote(p.Person, access.Deactivated), !v.lapsed(v.age(r))
+	case r == nil || hasDirectory && v.lapsed(v.age(r)):
 		p.Person, p.Lapsed = demote(p.Person, access.Guest), true
 	case r.Status != Member || r.Bot:
 		p.Person, p.Absent = demote(p.Person, access.Guest), r.Bot

@@ -109,7 +109,7 @@ func readTable(path string, data []byte) ([]*entry, error) {
 			fields = found
 			continue
 		}
-		if fields == nil || isNote(row) {
+		if fields == nil || isNote(row) && !deactivates(row, fields) {
 			continue
 		}
 		e := &entry{place: place}
@@ -126,9 +126,22 @@ func readTable(path string, data []byte) ([]*entry, error) {
 	return entries, nil
 }
 
-var noteStart = regexp.MustCompile(`(?i)^(#|total\b|notes?\b|source\b|合计|总计|小计|备注|注[:：]|说明|制表)`)
+var (
+	noteStart = regexp.MustCompile(`(?i)^(total\b|notes?\b|source\b|合计|总计|小计|备注|注[:：]|说明|制表)`)
+	comment   = regexp.MustCompile(`^#(\D|$)`) // "#1001" is an id
+)
 
-// isNote reports an empty row, a total, or a line of prose across the table.
+// deactivates reports a row that shuts someone out. However it looks, it must not be passed over.
+func deactivates(row, fields []string) bool {
+	for i, cell := range row[:min(len(row), len(fields))] {
+		if word := squeeze(cell); fields[i] == "status" && word != "0" && slices.Contains(standings[access.Deactivated], word) { // 0 may be a total
+			return len(distinct(row)) > 1
+		}
+	}
+	return false
+}
+
+// isNote reports an empty row, a comment, a total, or a line of prose across the table.
 func isNote(row []string) bool {
 	var cells []string
 	for _, cell := range row {
@@ -136,7 +149,7 @@ func isNote(row []string) bool {
 			cells = append(cells, cell)
 		}
 	}
-	if cells = slices.Compact(cells); len(cells) == 0 {
+	if cells = slices.Compact(cells); len(cells) == 0 || comment.MatchString(cells[0]) {
 		return true
 	}
 	return !strings.Contains(strings.Join(cells, ""), "@") && noteStart.MatchString(cells[0]) ||
@@ -177,7 +190,9 @@ func (e *entry) set(field, cell string) error {
 	case "roles":
 		e.Roles = append(e.Roles, list...)
 	case "clearance":
-		return e.Clearance.UnmarshalText([]byte(cell))
+		if e.Clearance == 0 {
+			return e.Clearance.UnmarshalText([]byte(cell))
+		}
 	default:
 		if *single[field] == "" {
 			*single[field] = cell
