@@ -58,6 +58,9 @@ func (c *Checker) judge(ctx context.Context, claim *claim, indexes []int) ([]der
 	if err := c.checkWording(ctx, claim, e, len(derived) > 0); err != nil {
 		return nil, err
 	}
+	if err := c.checkParties(ctx, claim, e); err != nil {
+		return nil, err
+	}
 	return derived, c.checkNegations(ctx, claim, e)
 }
 

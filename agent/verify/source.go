@@ -16,6 +16,7 @@ type clause struct {
 	figures []text.Figure
 	negated bool
 	bound   bound
+	deeds   map[string][]string
 
 	// A clause also has what it takes for granted: the title, its
 	// lead-in or column heading, and the clauses just before it that have no figure.
@@ -29,7 +30,7 @@ var clauseEnd = regexp.MustCompile(`[;，；]|, | (?:and|but|while|whereas|plus)
 
 func readClause(s string) *clause {
 	s = strings.TrimSpace(text.Fold(s))
-	return &clause{text: s, terms: termsOf(s), figures: text.Figures(s), negated: negated(s), bound: boundOf(s)}
+	return &clause{text: s, terms: termsOf(s), figures: text.Figures(s), negated: negated(s), bound: boundOf(s), deeds: deedsOf(s)}
 }
 
 // readClauses never cuts inside a figure, such as "May 1, 2024".

@@ -7,7 +7,7 @@
 // that the sentence shows. Its wording must be close to a source's, by shared
 // terms or, for a paraphrase or a translation, by the models. And it must not
 // twist what it is close to, by a negation or a limit turned round, or a figure
-// that belongs to another subject. These are tests of resemblance, not of logic,
+// or a deed that belongs to another. These are tests of resemblance, not of logic,
 // so they lean towards dropping: the caller can always quote instead.
 package verify
 
