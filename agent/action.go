@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -149,7 +150,9 @@ func nextDate(digits int, today string) string {
 
 func listed(arguments json.RawMessage) string {
 	var values map[string]any
-	_ = json.Unmarshal(arguments, &values)
+	decoder := json.NewDecoder(bytes.NewReader(arguments))
+	decoder.UseNumber() // or 1500000 would be confirmed as 1.5e+06
+	_ = decoder.Decode(&values)
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		lines = append(lines, fmt.Sprintf("- %s: %v", name, values[name]))

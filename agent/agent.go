@@ -43,7 +43,7 @@ type Config struct {
 	Timeout    time.Duration `yaml:"timeout"`     // for all that the chat model and tools do for one question; 1m
 	Memory     time.Duration `yaml:"memory"`      // how long an idle conversation is remembered; 30m
 	KeepTraces time.Duration `yaml:"keep_traces"` // 90 days
-	RateLimit  int           `yaml:"rate_limit"`  // questions a person a minute; 20; negative for no limit
+	RateLimit  int           `yaml:"rate_limit"`  // questions and searches a person a minute; 20; negative for no limit
 }
 
 // Validate reports a setting that cannot be meant.
@@ -189,10 +189,9 @@ func (r *run) admit(ctx context.Context) (err error) {
 		r.answer.end(Invalid, "agent.empty")
 	case !strings.ContainsFunc(r.Text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }):
 		r.answer.end(Invalid, "agent.no_words")
-	default:
-		var over bool
-		if over, err = r.overLimit(ctx); over {
-			r.answer.end(Limited, "agent.limited", r.options.RateLimit)
+	case r.Conversation != "":
+		if r.answer.Text, err = r.Count(ctx, r.Asker.ID, r.answer.Lang); r.answer.Text != "" {
+			r.answer.Outcome = Limited
 		}
 	}
 	return err

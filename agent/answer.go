@@ -38,6 +38,7 @@ type Question struct {
 	// passed its checks. The final Answer.Text need not extend it.
 	Stream func(text string)
 	// Hurried sheds reranking and generation, for when questions are piling up.
+	// A search that is doubtful without the reranker is still reranked.
 	Hurried bool
 }
 
@@ -126,6 +127,8 @@ type Notice struct {
 	To   access.Person
 	Text string
 	Refs []knowledge.Ref // as on an Answer, for To alone
+	// Bare is Text without all that derives from Refs.
+	Bare string
 }
 
 // cite returns the number of p among the answer's citations, adding it if need be.

@@ -191,3 +191,15 @@ func TestWithNoModelsAtAll(t *testing.T) {
 	c.ask("", "Why did the dinosaurs die out?").is(agent.NotFound)
 	c.ask("lin.wei", "我还剩几天年假").says("入职")
 }
+
+func TestAHurriedQuestionIsRerankedOnlyInDoubt(t *testing.T) {
+	c := newCompany(t)
+	for question, mode := range map[string]string{
+		"How many days of annual leave do I get?": "hybrid", "Can I keep a tarantula?": "hybrid+rerank",
+	} {
+		q := c.direct("", question)
+		q.Hurried, q.Conversation = true, ""
+		r := c.put(q)
+		r.expect(r.trace().Mode == mode, mode)
+	}
+}

@@ -133,10 +133,12 @@ func (r *run) transcript(ctx context.Context, to access.Person) (Notice, error) 
 	lang := cmp.Or(r.Language(ctx, to.ID), r.answer.Lang)
 	asked := slices.DeleteFunc(slices.Clone(r.past), func(t turn) bool { return t.Outcome == "" })
 	notice := Notice{To: to, Text: lang.Text("agent.handoff.notice", strings.TrimSpace(cmp.Or(r.Asker.Name, r.Asker.ID)+" "+r.Asker.Email))}
+	notice.Bare = notice.Text
 	reader := access.Only(to)
 	reader.Ceiling = r.Audience.Ceiling
 	for _, t := range append(asked[max(0, len(asked)-wholeTurns):], turn{Question: r.trace.Question}) {
-		notice.Text += "\n\n" + lang.Text("agent.handoff.question", text.Clip(t.Question, 500))
+		question := "\n\n" + lang.Text("agent.handoff.question", text.Clip(t.Question, 500))
+		notice.Text, notice.Bare = notice.Text+question, notice.Bare+question
 		readable, err := r.base.Current(ctx, reader, t.Refs)
 		switch {
 		case err != nil:

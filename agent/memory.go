@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"deskmate/agent/verify"
+	"deskmate/internal/messages"
 	"deskmate/internal/scratch"
 	"deskmate/internal/text"
 	"deskmate/knowledge"
@@ -153,10 +154,15 @@ func (r *run) remember(ctx context.Context) error {
 		scratch.Turn{ID: r.ID, Asker: r.Asker.ID, Asked: r.options.Now().UnixMilli(), Turn: string(data)}, r.options.Memory)
 }
 
-// overLimit counts the question, and reports whether its asker has asked too many this minute.
-func (r *run) overLimit(ctx context.Context) (bool, error) {
-	if r.Conversation == "" || r.options.RateLimit < 0 || r.Asker.ID == "" {
-		return false, nil
+// Count counts a question or a search towards its asker's rate limit. If they are
+// over it, Count returns the sentence that tells them so.
+func (a *Agent) Count(ctx context.Context, asker string, lang messages.Lang) (refusal string, err error) {
+	if a.options.RateLimit < 0 || asker == "" {
+		return "", nil
 	}
-	return r.options.Scratch.Count(ctx, r.Asker.ID, r.options.Now(), r.options.RateLimit)
+	over, err := a.options.Scratch.Count(ctx, asker, a.options.Now(), a.options.RateLimit)
+	if over {
+		refusal = lang.Text("agent.limited", a.options.RateLimit)
+	}
+	return refusal, err
 }

@@ -164,7 +164,7 @@ func votable(o agent.Outcome) bool { return o == agent.Answered || o.Refused() }
 // publish opens an answer to votes, and queues any notices that came with it.
 func (b *Bot) publish(ctx context.Context, a *agent.Answer, asker, place string, private bool) error {
 	for _, n := range a.Notices {
-		notice := Notice{ID: a.ID, To: n.To.ID, Reply: Reply{Text: n.Text, Lang: messages.Detect(n.Text)}, Refs: n.Refs}
+		notice := Notice{ID: a.ID, To: n.To.ID, Reply: Reply{Text: n.Text, Lang: messages.Detect(n.Text)}, Refs: n.Refs, Bare: n.Bare}
 		if err := b.Notify(ctx, notice); err != nil {
 			return err
 		}

@@ -4,21 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"deskmate/internal/database"
-	"deskmate/knowledge/people"
 )
-
-// An Act is one entry of the audit log. It names documents by id, since not all its readers may read them.
-type Act struct {
-	At           time.Time
-	Actor, Place string
-	What         string
-	Departments  []string
-}
 
 // Audit records what a call did with an admin's or ops' rights, and which departments' documents that concerns.
 func (b *Bot) Audit(ctx context.Context, c Call, what string, departments ...string) error {
@@ -31,41 +22,42 @@ func audit(ctx context.Context, q database.Querier, c Call, what string, departm
 	return err
 }
 
-// Acts returns the audit log, newest first, as far as keep holds and up to limit entries.
-func (b *Bot) Acts(ctx context.Context, limit int, keep func(Act) bool) (acts []Act, err error) {
-	const page = 1000
-	for offset := 0; ; offset += page {
-		var rows []struct {
-			At                int64
-			Actor, Place, Act string
-			Departments       database.JSON[[]string]
-		}
-		err := b.db.Select(ctx, &rows, `SELECT done_at AS at, actor, place, act, departments FROM audit ORDER BY done_at DESC, id LIMIT $1 OFFSET $2`, page, offset)
-		for _, row := range rows {
-			if act := (Act{time.UnixMilli(row.At), row.Actor, row.Place, row.Act, row.Departments.V}); len(acts) < limit && keep(act) {
-				acts = append(acts, act)
+// An act is one entry of the audit log. It names documents by id, since not all its readers may read them.
+type act struct {
+	At                    int64 `db:"done_at"`
+	ID, Actor, Place, Act string
+	Departments           database.JSON[[]string]
+}
+
+// acts returns the last entries of the audit log that the caller may see, newest first.
+func (b *Bot) acts(ctx context.Context, c Call, limit int) (seen []act, err error) {
+	const page = 500
+	for last := (act{At: math.MaxInt64}); ; {
+		var rows []act
+		err := b.db.Select(ctx, &rows, `SELECT * FROM audit WHERE (done_at, id) < ($1, $2) ORDER BY done_at DESC, id DESC LIMIT $3`, last.At, last.ID, page)
+		for _, last = range rows {
+			if len(seen) < limit && (c.Person.Ops || last.Actor == c.Person.ID || slices.ContainsFunc(last.Departments.V, c.answersFor)) {
+				seen = append(seen, last)
 			}
 		}
-		if len(rows) < page || len(acts) == limit {
-			return acts, err
+		if len(rows) < page || len(seen) == limit {
+			return seen, err
 		}
 	}
 }
 
 func (b *Bot) auditCommand(ctx context.Context, c Call) (Result, error) {
-	limit, err := strconv.Atoi(cmp.Or(c.Args, "20"))
-	if err != nil || limit < 1 || limit > 200 {
-		return Result{}, ErrNotCommand
+	limit, err := c.number(20, 200)
+	if err != nil {
+		return Result{}, err
 	}
-	acts, err := b.Acts(ctx, limit, func(act Act) bool {
-		return c.Person.Ops || act.Actor == c.Person.ID || slices.ContainsFunc(act.Departments, func(d string) bool { return people.Governs(c.Person, d) })
-	})
+	acts, err := b.acts(ctx, c, limit)
 	if len(acts) == 0 {
 		return c.Say("command.audit.none"), err
 	}
 	var result Result
-	for _, act := range acts {
-		result.Text = join("\n", result.Text, join(" · ", act.At.UTC().Format("2006-01-02 15:04 MST"), act.Actor, act.Place, act.What))
+	for _, a := range acts {
+		result.Text = join("\n", result.Text, join(" · ", time.UnixMilli(a.At).In(b.Location()).Format("2006-01-02 15:04 MST"), a.Actor, a.Place, a.Act))
 	}
 	return result, err
 }

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"deskmate/internal/messages"
 	"deskmate/internal/text"
@@ -86,6 +84,13 @@ func (c Call) Say(key string, args ...any) Result {
 	return Result{Reply: Reply{Text: c.Lang.Text(key, args...), Lang: c.Lang}}
 }
 
+// refuse says why the command was not carried out.
+func (c Call) refuse(key string, args ...any) Result {
+	result := c.Say(key, args...)
+	result.Refused = true
+	return result
+}
+
 // ErrNotCommand means that a line is not a command. A Run returns it when the
 // arguments do not fit, so that "help me claim a taxi" stays a question.
 var ErrNotCommand = errors.New("not a command")
@@ -115,31 +120,11 @@ func (b *Bot) builtins() []Command {
 	}
 }
 
-var (
-	slash = regexp.MustCompile(`(?i)^[/／]\s*(deskmate\b\s*)?`)
-	asks  = regexp.MustCompile(`(?i)[?？]\s*$|吗|呢|怎么|怎样|如何|什么|多少|哪|是否|\b(what|how|why|when|where|which|who|can i|do i|should i)\b`)
-)
-
-// word cuts the first word off s, at any kind of space.
-func word(s string) (first, rest string) {
-	s = strings.TrimSpace(s)
-	if i := strings.IndexFunc(s, unicode.IsSpace); i >= 0 {
-		return s[:i], strings.TrimSpace(s[i:])
-	}
-	return s, ""
-}
-
 // Do runs a command line for a person. It is the one way in for chat, the terminal
 // and any other front end. Unless the call is explicit, it returns ErrNotCommand
 // for a line that is better taken as a question.
 func (b *Bot) Do(ctx context.Context, c Call, line string) (Result, error) {
-	line = strings.TrimSpace(line)
-	bare := slash.ReplaceAllString(line, "")
-	slashed := bare != line
-	name, args := word(bare)
-	if name = access.Fold(name); args == "" {
-		name = strings.TrimRight(name, "?!.。")
-	}
+	name, args, slashed := parseLine(line)
 	c.Args, c.At = args, cmp.Or(c.At, b.now())
 	if len(c.Audience.People) == 0 {
 		c.Audience = b.alone(c.Platform, c.Person)
@@ -157,21 +142,21 @@ func (b *Bot) Do(ctx context.Context, c Call, line string) (Result, error) {
 		case command.Name != name && !slices.Contains(command.Aliases, name):
 		case !c.Explicit && !command.FreeText && asks.MatchString(args):
 		case c.Person.Standing == access.Deactivated || !command.Role.heldBy(c.Person):
-			refusal = c.Say("command.not_permitted")
+			refusal = c.refuse("command.not_permitted")
 		default:
 			result, err := command.Run(ctx, c)
 			if !errors.Is(err, ErrNotCommand) {
 				result.Lang = cmp.Or(result.Lang, c.Lang)
 				return result, err
 			}
-			refusal = c.Say("command.usage", c.Lang.Text("usage."+command.Name))
+			refusal = c.refuse("command.usage", c.Lang.Text("usage."+command.Name))
 		}
 	}
-	switch refusal.Refused = true; {
-	case c.Explicit && refusal.Text != "":
+	switch {
+	case c.Explicit && refusal.Refused:
 		return refusal, nil
 	case programmed || slashed && args == "" && !strings.Contains(name, "/"):
-		return c.Say("command.unknown", oneLine(name, 40)), nil
+		return c.refuse("command.unknown", oneLine(name, 40)), nil
 	}
 	return Result{}, ErrNotCommand
 }

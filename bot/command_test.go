@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"deskmate/bot"
 	"deskmate/bot/bottest"
@@ -142,6 +143,27 @@ func TestDocumentCommands(t *testing.T) {
 	c.Ask("hal", "", "set leave.md readers")
 	c.Ask("ann", "", leave).Says(leaveAnswer)
 	c.Ask("olga", "", "audit").Says("retire ", "restore ", "rollback ", "readers dept:hr", "fay · chat · access").Omits(bonusTitle, "bonus.md")
+}
+
+func TestCommandsAsPeopleTypeThem(t *testing.T) {
+	c := open(t, func(o *bottest.Options) { o.Docs["hr/staff version guide for all.md"] = "# Guide\n\nRead it." })
+	c.SetDoc("hr/leave.md", strings.Replace(leaveDoc, "23", "28", 1))
+	for line, want := range map[string]string{
+		"／ｄｅｓｋｍａｔｅ　ｗｈｏａｍｉ": "admin:hr", "/deskmate": "whoami", "回滚　leave.md　１": "Done|已完成", "audit\u00a0５": "rollback|recorded|set|access|scope",
+		"set “staff version guide for all.md” tier official": "Done|已完成", `/access "staff version guide for all.md"`: "Guide",
+		"权限 《leave.md》　用户　＠ann": "Ann", `scope remove "hr" in chat:general`: "chat:general",
+	} {
+		if got := c.Ask("hal", "", line).String(); !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("%s gave:\n%s", line, got)
+		}
+	}
+}
+
+func TestSearchingCountsTowardsTheRateLimit(t *testing.T) {
+	now := time.Now()
+	c := open(t, func(o *bottest.Options) { o.Agent.RateLimit, o.Agent.Now = 1, func() time.Time { return now } })
+	c.Ask("ann", "", "search annual leave").Says(leaveAnswer)
+	c.Ask("ann", "", "search annual leave").Says("in a minute").Omits(leaveAnswer)
 }
 
 func TestOnlyADepartmentsAdminGetsAFileIndexed(t *testing.T) {

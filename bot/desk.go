@@ -31,6 +31,11 @@ type Invalid string
 
 func (e Invalid) Error() string { return string(e) }
 
+// Limited tells a caller that they are over the rate limit.
+type Limited string
+
+func (e Limited) Error() string { return string(e) }
+
 // An Excerpt is a passage as it may be shown, with secrets masked.
 type Excerpt struct {
 	ID         string   `json:"id"`
@@ -139,6 +144,9 @@ type Found struct {
 func (b *Bot) Search(ctx context.Context, c Call, query string, limit int) (*Found, error) {
 	if strings.TrimSpace(query) == "" || utf8.RuneCountInString(query) > agent.MaxQuestion || limit < 0 || limit > mostFound {
 		return nil, Invalid(fmt.Sprintf("a search has a query of 1 to %d characters, and a limit of 1 to %d", agent.MaxQuestion, mostFound))
+	}
+	if refusal, err := b.agent.Count(ctx, c.Person.ID, c.Lang); err != nil || refusal != "" {
+		return nil, cmp.Or(err, error(Limited(refusal)))
 	}
 	found := &Found{Passages: []Excerpt{}}
 	return found, b.seated(ctx, func() error {

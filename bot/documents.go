@@ -39,7 +39,7 @@ func (r *Result) label(c Call, d *knowledge.Document) string {
 // several, or if exact is set and it is not an id or a path, the caller gets buttons that
 // run the line again with an id: "retire early" must not retire a policy on early leave.
 func (b *Bot) withDocument(ctx context.Context, c Call, name string, exact bool, line func(id string) string, fn func(*knowledge.Document) (Result, error)) (Result, error) {
-	if name == "" {
+	if name = unquote(name); name == "" {
 		return Result{}, ErrNotCommand
 	}
 	found, err := b.knowledge.Find(ctx, name, c.governs)
@@ -49,7 +49,7 @@ func (b *Bot) withDocument(ctx context.Context, c Call, name string, exact bool,
 	case len(found) == 0 && !c.Explicit && !parse.Supported(name):
 		return Result{}, ErrNotCommand
 	case len(found) == 0:
-		return c.Say("command.no_document", oneLine(name, 80)), nil
+		return c.refuse("command.no_document", oneLine(name, 80)), nil
 	}
 	d := found[0]
 	certain := slices.ContainsFunc([]string{d.ID, d.Path, path.Base(d.Path), d.Collection + "/" + d.Path}, func(n string) bool { return access.Fold(n) == access.Fold(name) })
@@ -69,18 +69,18 @@ func (b *Bot) withDocument(ctx context.Context, c Call, name string, exact bool,
 // changed records a change to a document and reports it, or says why it was refused.
 func (b *Bot) changed(ctx context.Context, c Call, d *knowledge.Document, act string, refusal error) (Result, error) {
 	if refusal != nil {
-		return c.Say("command.refused", refusal.Error()), ctx.Err()
+		return c.refuse("command.refused", refusal.Error()), ctx.Err()
 	}
 	if err := b.Audit(ctx, c, act, d.Department); err != nil {
 		return Result{}, err
 	}
-	var result Result
-	now, err := b.knowledge.Find(ctx, d.ID, func(*knowledge.Document) bool { return true })
-	if len(now) > 0 {
-		d = now[0]
+	d, err := b.knowledge.Lookup(ctx, d.ID)
+	if err != nil {
+		return Result{}, err
 	}
+	var result Result
 	result.Text = c.Lang.Text("command.done", result.label(c, d), c.state(d), d.Number)
-	return result, err
+	return result, nil
 }
 
 func (c Call) state(d *knowledge.Document) string {
@@ -144,7 +144,7 @@ func (b *Bot) rollback(ctx context.Context, c Call) (Result, error) {
 }
 
 // setting matches "DOCUMENT KEY VALUE" at the first word that is a metadata key.
-var setting = regexp.MustCompile(`(?i)^(.+?)\s+(` + strings.Join(slices.Sorted(maps.Keys(config.Keys(reflect.TypeFor[meta.Fields]()))), "|") + `)(?:\s*[=:：]\s*|\s+|$)(.*)$`)
+var setting = regexp.MustCompile(`(?i)^(` + quoted + `|.+?)\s+(` + strings.Join(slices.Sorted(maps.Keys(config.Keys(reflect.TypeFor[meta.Fields]()))), "|") + `)(?:\s*[=:：]\s*|\s+|$)(.*)$`)
 
 func (b *Bot) set(ctx context.Context, c Call) (Result, error) {
 	match := setting.FindStringSubmatch(c.Args)
@@ -159,7 +159,7 @@ func (b *Bot) set(ctx context.Context, c Call) (Result, error) {
 			act = join(" ", "set", d.ID, key)
 		}
 		if (key == "readers" || key == "clearance" || key == "owner") && !people.Governs(c.Person, d.Department) {
-			return c.Say("command.not_permitted"), nil // withdrawing a restriction widens access, which is not for ops
+			return c.refuse("command.not_permitted"), nil // withdrawing a restriction widens access, which is not for ops
 		}
 		return b.changed(ctx, c, d, act, b.knowledge.Set(ctx, d.ID, key, value))
 	})
@@ -171,15 +171,12 @@ var forPerson = regexp.MustCompile(`(?i)^(.+)\s+(?:for|用户)\s+(\S+)$`)
 func (b *Bot) accessCommand(ctx context.Context, c Call) (Result, error) {
 	name, who := c.Args, ""
 	var person access.Person
-	if match := forPerson.FindStringSubmatch(c.Args); match != nil {
-		who = match[2]
-		if user, mentioned := strings.CutPrefix(who, "@"); mentioned {
-			who = c.Platform + ":" + user
-		}
+	if match := forPerson.FindStringSubmatch(c.Args); match != nil && !wholeQuoted.MatchString(c.Args) {
+		who = c.whom(match[2])
 		var err error
 		switch person, err = b.people.Lookup(ctx, who); {
 		case errors.Is(err, people.ErrUnknown) && (c.Explicit || parse.Supported(match[1])):
-			return c.Say("command.no_person", oneLine(match[2], 80)), nil
+			return c.refuse("command.no_person", oneLine(match[2], 80)), nil
 		case errors.Is(err, people.ErrUnknown):
 			who = "" // the words belong to a title
 		case err != nil:

@@ -38,6 +38,9 @@ func (b *Bot) search(ctx context.Context, c Call) (Result, error) {
 	if c.Args == "" || utf8.RuneCountInString(c.Args) > agent.MaxQuestion {
 		return Result{}, ErrNotCommand
 	}
+	if refusal, err := b.agent.Count(ctx, c.Person.ID, c.Lang); err != nil || refusal != "" {
+		return Result{Reply: Reply{Text: refusal}, Refused: true}, err
+	}
 	found, err := b.knowledge.Search(ctx, knowledge.Query{Audience: c.Audience, Text: c.Args, Typos: true})
 	if err != nil {
 		return Result{}, err

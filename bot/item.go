@@ -104,7 +104,7 @@ func itemButtons(c Call, d *feedback.Detail) (buttons []Button) {
 		buttons = append(buttons, c.button("resolve", d.ID))
 	}
 	for _, source := range d.Sources {
-		suspect := d.Question == "" || d.Diagnosis.Cause == feedback.Expired || d.Diagnosis.Cause == feedback.RankedLow
+		suspect := d.Question == "" || d.Diagnosis.Cause == feedback.Expired || d.Diagnosis.Cause == feedback.RankedLow && d.Diagnosis.Document.ID != source.ID
 		if suspect && source.State == knowledge.InForce && source.GovernedBy(c.Person) && len(buttons) < mostButtons-2 {
 			labelled("retire "+source.ID, "retire", oneLine(source.Title, 20))
 		}
@@ -112,21 +112,22 @@ func itemButtons(c Call, d *feedback.Detail) (buttons []Button) {
 	return append(buttons, c.button("claim", d.ID), c.button("dismiss", d.ID))
 }
 
-// clause matches the last "| KEY VALUE" of an answer command. Other bars, as in a table, are text.
+// clause matches the "KEY VALUE" after an answer command's last bar. Other bars, as in a table, are text.
 var (
-	clause    = regexp.MustCompile(`(?is)^(.*?)\s*[|｜]\s*(?:(from|for|clearance|question|also)(?:\s*[:：]|\s)|(来源|读者|密级|问题|又问)[:：]?)\s*([^|｜\n]+)$`)
+	clause    = regexp.MustCompile(`(?i)^[|｜]\s*(?:(from|for|clearance|question|also)(?:\s*[:：]|\s)|(来源|读者|密级|问题|又问)[:：]?)\s*([^|｜\n]+)$`)
 	separator = regexp.MustCompile(`\s*[,，、;；]\s*`)
 )
 
 // parseFix reads "TEXT | from DOCUMENT | for READERS | clearance LEVEL | question WORDING | also WORDING".
 func parseFix(args string) (fix feedback.Fix, documents []string, err error) {
 	for fix.Text = args; err == nil; {
-		match := clause.FindStringSubmatch(fix.Text)
+		bar := max(0, strings.LastIndexAny(fix.Text, "|｜"))
+		match := clause.FindStringSubmatch(fix.Text[bar:])
 		if match == nil {
 			break
 		}
-		value := strings.TrimSpace(match[4])
-		switch fix.Text = match[1]; strings.ToLower(match[2] + match[3]) {
+		value := unquote(match[3])
+		switch fix.Text = strings.TrimSpace(fix.Text[:bar]); access.Fold(match[1] + match[2]) {
 		case "from", "来源":
 			documents = append(documents, value)
 		case "for", "读者":
@@ -147,7 +148,7 @@ func parseFix(args string) (fix feedback.Fix, documents []string, err error) {
 func (b *Bot) answerItem(ctx context.Context, c Call, it feedback.Item) (Result, error) {
 	fix, names, err := parseFix(c.Args)
 	if err != nil {
-		return Result{Reply: c.Say("command.refused", err.Error()).Reply, Refused: true}, nil
+		return c.refuse("command.refused", err.Error()), nil
 	}
 	for _, name := range names {
 		found, err := b.knowledge.Find(ctx, name, func(d *knowledge.Document) bool { return d.State == knowledge.InForce && d.ReadBy(c.Audience) })

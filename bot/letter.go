@@ -17,6 +17,8 @@ type letter struct {
 	// Refs are the versions that it derives from. Unless Past, they must still be in force.
 	Refs []knowledge.Ref `json:"refs,omitempty"`
 	Past bool            `json:"past,omitempty"`
+	// Bare is a Notice's.
+	Bare string `json:"bare,omitempty"`
 	// Passages are the ids of those that it cites.
 	Passages []string `json:"passages,omitempty"`
 

@@ -7,13 +7,11 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"deskmate/agent"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
 	"deskmate/knowledge/meta"
-	"deskmate/knowledge/people"
 	"deskmate/knowledge/source"
 )
 
@@ -99,59 +97,75 @@ func (c Call) opens(d *knowledge.Document) bool {
 	return d.ReadBy(c.Audience) && (d.State == knowledge.InForce || d.State == knowledge.Superseded)
 }
 
-// listing gives a document that the caller may not read by its path alone.
-func (b *Bot) listing(c Call, d *knowledge.Document) Listing {
+// soon is the last day of the month to come.
+func (b *Bot) soon(c Call) meta.Day { return meta.DayOf(c.At.In(b.Location()).AddDate(0, 1, 0)) }
+
+func (c Call) expiring(d *knowledge.Document, soon meta.Day) bool {
+	return (d.State == knowledge.Expired || d.State == knowledge.InForce && d.Meta.Expires != "" && d.Meta.Expires <= soon) && d.ReadBy(c.Audience)
+}
+
+func (c Call) problem(d *knowledge.Document) string {
+	problem := cmp.Or(d.Reason, d.Warning)
+	if d.Unreached {
+		problem = join(" ", c.Lang.Text("web.documents.unreached"), problem)
+	}
+	if problem != "" && c.governs(d) {
+		return problem
+	}
+	return ""
+}
+
+// Listing gives a document that the caller may not read by its path alone.
+func (b *Bot) Listing(c Call, d *knowledge.Document) Listing {
 	l := Listing{ID: d.ID, Collection: d.Collection, Path: d.Path, Title: d.Path, State: d.State, Number: d.Number,
-		Readers: d.Rule.String(), Level: d.Rule.Level(), Governed: c.governs(d)}
+		Readers: d.Rule.String(), Level: d.Rule.Level(), Governed: c.governs(d), Expiring: c.expiring(d, b.soon(c)), Problem: c.problem(d)}
 	if d.ReadBy(c.Audience) {
 		l.Title, l.Meta = d.Title, d.Meta
-		soon := meta.Day(c.At.In(b.Location()).AddDate(0, 1, 0).Format(time.DateOnly))
-		l.Expiring = d.State == knowledge.Expired || d.State == knowledge.InForce && d.Meta.Expires != "" && d.Meta.Expires <= soon
 	}
 	if c.opens(d) {
 		l.Start = knowledge.Passage{Document: d}.ID()
 	}
 	if l.Governed {
-		if l.Narrowed, l.Problem = d.Narrowed, cmp.Or(d.Reason, d.Warning); d.Unreached {
-			l.Problem = join(" ", c.Lang.Text("web.documents.unreached"), l.Problem)
-		}
+		l.Narrowed = d.Narrowed
 	}
 	return l
 }
 
-// urgency is 2 for a document with a problem, 1 for one that has expired or soon will, and else 0.
-func (l Listing) urgency() int {
-	switch {
-	case l.Problem != "":
-		return 2
-	case l.Expiring:
-		return 1
-	}
-	return 0
-}
-
-// A Shelf is the documents that a caller may open or governs, the most urgent first.
+// A Shelf is the documents that a caller may open or governs.
 type Shelf struct {
-	Documents []Listing
+	// Problems and Expiring are among All, which lists them first, in that order.
+	All, Problems, Expiring []*knowledge.Document
 	// Unsynced names the caller's collections that have never been read to their end.
 	Unsynced []string
 }
 
-// Shelf returns the caller's documents whose path or title holds words.
+// Shelf returns the caller's documents whose path or title holds words. Show each only as Listing gives it.
 func (b *Bot) Shelf(ctx context.Context, c Call, words string) (s Shelf, err error) {
-	documents, err := b.knowledge.Documents(ctx, func(d *knowledge.Document) bool { return c.opens(d) || c.governs(d) })
-	if err != nil {
-		return s, err
+	words, soon := access.Fold(words), b.soon(c)
+	var ending, rest []*knowledge.Document
+	named := func(d *knowledge.Document) bool {
+		return words == "" || strings.Contains(access.Fold(d.Collection+"/"+d.Path), words) || strings.Contains(access.Fold(d.Title), words) && d.ReadBy(c.Audience)
 	}
-	words = access.Fold(words)
+	documents, err := b.knowledge.Documents(ctx, func(d *knowledge.Document) bool { return named(d) && (c.opens(d) || c.governs(d)) })
 	for _, d := range documents {
-		if l := b.listing(c, d); words == "" || strings.Contains(access.Fold(l.Collection+"/"+l.Path+"\n"+l.Title), words) {
-			s.Documents = append(s.Documents, l)
+		expiring := c.expiring(d, soon)
+		if expiring {
+			s.Expiring = append(s.Expiring, d)
+		}
+		switch {
+		case c.problem(d) != "":
+			s.Problems = append(s.Problems, d)
+		case expiring:
+			ending = append(ending, d)
+		default:
+			rest = append(rest, d)
 		}
 	}
-	slices.SortStableFunc(s.Documents, func(a, b Listing) int { return b.urgency() - a.urgency() })
+	if s.All = slices.Concat(s.Problems, ending, rest); err != nil {
+		return s, err
+	}
 	for _, collection := range b.visible(c) {
-		if collection.Source == nil || !c.Person.Ops && !people.Governs(c.Person, collection.Owner) {
+		if collection.Source == nil || !c.answersFor(collection.Owner) {
 			continue
 		}
 		if synced, err := b.knowledge.Synced(ctx, collection.Name); err != nil {
@@ -169,7 +183,7 @@ func (b *Bot) Document(ctx context.Context, c Call, id string) (Listing, error) 
 	if err != nil || !c.opens(d) && !c.governs(d) {
 		return Listing{}, cmp.Or(unseen(err), ErrNotFound)
 	}
-	return b.listing(c, d), nil
+	return b.Listing(c, d), nil
 }
 
 // sent returns the upload of that name, or nil, if the caller may change it.
@@ -230,5 +244,5 @@ func (b *Bot) audited(ctx context.Context, c Call, d *knowledge.Document, act st
 	if err != nil {
 		return Listing{}, err
 	}
-	return b.listing(c, now), b.Audit(ctx, c, act+" "+d.ID, d.Department)
+	return b.Listing(c, now), b.Audit(ctx, c, act+" "+d.ID, d.Department)
 }

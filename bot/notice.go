@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
+	"fmt"
 	"time"
 
 	"deskmate/internal/messages"
@@ -20,6 +22,9 @@ type Notice struct {
 	// Refs are the versions that Reply derives from. It is sent only on a platform
 	// where the person may read them all at that moment.
 	Refs []knowledge.Ref
+	// Bare is set if someone has been promised that the notice will be read. It says as much
+	// with nothing from a document, and is sent if Reply may not be; to ops if To cannot be reached.
+	Bare string
 }
 
 // Notify queues a notice, for any server on this catalogue to deliver by direct
@@ -29,9 +34,34 @@ func (b *Bot) Notify(ctx context.Context, n Notice) error { return b.notify(ctx,
 func (b *Bot) notify(ctx context.Context, n Notice, alert bool) error {
 	id := digest("notice", cmp.Or(n.ID, rand.Text()), n.To)
 	n.Reply.Key = id
-	w := work{Alert: alert, Steps: map[string][]*letter{replyStep: {{Reply: n.Reply, Refs: n.Refs, Past: true, Person: n.To}}}}
+	w := work{Alert: alert, Steps: map[string][]*letter{replyStep: {{Reply: n.Reply, Refs: n.Refs, Past: true, Bare: n.Bare, Person: n.To}}}}
 	_, err := b.insert(ctx, id, anyAdapter, "notice "+n.To, b.now().UnixMicro(), w)
 	return err
+}
+
+// deliverNotice drops a notice that its person may no longer have, unless it was promised.
+func (b *Bot) deliverNotice(ctx context.Context, j *job) error {
+	l := j.Steps[replyStep][0]
+	err := b.deliver(ctx, j, l)
+	if errors.Is(err, errStale) && l.Bare != "" {
+		*l = letter{Reply: Reply{Key: j.id + "-x", Text: l.Bare, Lang: l.Reply.Lang}, Bare: l.Bare, Person: l.Person}
+		if err = b.deliver(ctx, j, l); errors.Is(err, errStale) {
+			err = fmt.Errorf("%w: this person is no longer an employee", ErrUndeliverable)
+		}
+	}
+	if errors.Is(err, errStale) {
+		j.Outcome, err = Cancelled, nil
+	}
+	return err
+}
+
+// passOn gives ops a promised notice that could not be delivered.
+func (b *Bot) passOn(ctx context.Context, j *job) error {
+	if j.link != nil || j.Steps[replyStep][0].Bare == "" {
+		return nil
+	}
+	l := j.Steps[replyStep][0]
+	return b.tellOps(ctx, j.id, "bot.alert.passed_on", l.Person, l.Bare)
 }
 
 // AlertOps logs a message from the catalogue and sends it to each of ops in their
@@ -42,14 +72,19 @@ func (b *Bot) AlertOps(ctx context.Context, topic, key string, args ...any) {
 		return
 	}
 	b.log.Error(messages.English.Text(key, args...))
+	if err := b.tellOps(ctx, "", key, args...); err != nil {
+		b.log.Error("cannot alert ops", "error", err)
+	}
+}
+
+// tellOps takes id as a Notice's.
+func (b *Bot) tellOps(ctx context.Context, id, key string, args ...any) error {
 	ops, err := b.people.Ops(ctx)
 	for _, p := range ops {
 		lang := b.Language(ctx, p.ID)
-		err = cmp.Or(b.notify(ctx, Notice{To: p.ID, Reply: Reply{Text: lang.Text(key, args...), Lang: lang}}, true), err)
+		err = cmp.Or(b.notify(ctx, Notice{ID: id, To: p.ID, Reply: Reply{Text: lang.Text(key, args...), Lang: lang}}, true), err)
 	}
-	if err != nil {
-		b.log.Error("cannot alert ops", "error", err)
-	}
+	return err
 }
 
 // Language returns the language to write to a person in when they have given no sign.

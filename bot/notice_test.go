@@ -23,6 +23,22 @@ func TestHandoffReachesTheOwningDepartment(t *testing.T) {
 	out.In(bottest.Direct("hal")).Says("Ann", leave).One()
 }
 
+func TestAHandoffArrivesWhateverBecomesOfItsRecipient(t *testing.T) {
+	for to, meanwhile := range map[string]func(*bottest.Company){
+		"hal":  func(c *bottest.Company) { c.SetDoc("hr/leave.md", "---\nreaders: [dept:engineering]\n---\n"+leaveDoc) },
+		"olga": func(c *bottest.Company) { c.SetPeople(strings.Replace(staff, "name: Hal,", "status: left,", 1)) },
+	} {
+		c := open(t)
+		c.Ask("ann", "", leave)
+		reached, release := holdFirst(t, c, "direct", nil)
+		c.Handle(c.Event("ann", "", "I want to talk to a human"))
+		<-reached
+		meanwhile(c)
+		release()
+		c.Shown().In(bottest.Direct(to)).Says("Ann", leave).Omits(leaveAnswer)
+	}
+}
+
 func TestANoticeGoesOnceAndOnlyToAReaderOfItsSources(t *testing.T) {
 	c := open(t)
 	found, err := c.Knowledge.Find(t.Context(), "bonus.md", func(*knowledge.Document) bool { return true })
@@ -80,4 +96,14 @@ func TestPersonalDataAndConfirmationsGoToTheAskerAlone(t *testing.T) {
 	if first, second := c.Press(asker, proposal, "Confirm").One(), c.Press(asker, proposal, "Confirm").One(); first.Text == second.Text {
 		t.Errorf("both presses gave %q", first.Text)
 	}
+
+	// What the tools did counts as tasks' outcomes: a reading and a change, and then a change that fails.
+	c.Ask("olga", "", "stats 1").Says("tasks done 2 of 2")
+	const book = "Book two days of leave for me from 2027-04-01"
+	c.Press(asker, c.Ask(asker, "", book).One(), "Cancel")
+	proposal = c.Ask(asker, "", book).One()
+	service.Close()
+	c.Ask(asker, "", "What is my leave balance?") // an outage says nothing of the answer
+	c.Press(asker, proposal, "Confirm")
+	c.Ask("olga", "", "stats 1").Says("tasks done 2 of 3")
 }

@@ -9,7 +9,6 @@ import (
 	"deskmate/agent"
 	"deskmate/feedback"
 	"deskmate/internal/database"
-	"deskmate/knowledge/people"
 )
 
 // The methods here give what the commands give, as data for a page to lay out.
@@ -18,7 +17,7 @@ import (
 func (c Call) Reviews() bool { return Admins.heldBy(c.Person) }
 
 func (c Call) answersFor(department string) bool {
-	return c.Reviews() && (c.Person.Ops || people.Governs(c.Person, department))
+	return c.reviewer().AnswersFor(department)
 }
 
 // Location returns the time zone that dates are in.
@@ -60,50 +59,13 @@ func (b *Bot) Gaps(ctx context.Context, c Call, days int) ([]feedback.Gap, error
 	return b.feedback.Gaps(ctx, c.reviewer(), c.At.AddDate(0, 0, -days))
 }
 
-// A Trend is a period's figures, with the milliseconds within which half, and 95%, of its replies came.
-type Trend struct {
-	feedback.Period
-	Timed    int // replies
-	P50, P95 int
-}
-
 // Trends returns count periods of so many days, the last of which ends tonight.
-func (b *Bot) Trends(ctx context.Context, c Call, days, count int) ([]Trend, error) {
+func (b *Bot) Trends(ctx context.Context, c Call, days, count int) ([]feedback.Trend, error) {
 	if err := b.review(ctx, c); err != nil {
 		return nil, err
 	}
 	year, month, day := c.At.In(b.Location()).Date()
-	until, length := time.Date(year, month, day+1, 0, 0, 0, 0, b.Location()), time.Duration(days)*24*time.Hour
-	periods, err := b.feedback.Stats(ctx, c.reviewer(), until, length, count)
-	if err != nil {
-		return nil, err
-	}
-	var rows []struct {
-		Asked      int64
-		Department string
-		MS         int
-	}
-	from := periods[0].From.UnixMilli()
-	if err := b.db.Select(ctx, &rows, `SELECT asked, department, ms FROM traces WHERE asked >= $1 AND asked < $2`, from, until.UnixMilli()); err != nil {
-		return nil, err
-	}
-	times, seen := make([][]int, count), map[string]bool{}
-	for _, row := range rows {
-		if _, known := seen[row.Department]; !known {
-			seen[row.Department] = c.answersFor(row.Department)
-		}
-		if i := (row.Asked - from) / length.Milliseconds(); seen[row.Department] {
-			times[i] = append(times[i], row.MS)
-		}
-	}
-	trends := make([]Trend, count)
-	for i, ms := range times {
-		if trends[i] = (Trend{Period: periods[i], Timed: len(ms)}); len(ms) > 0 {
-			slices.Sort(ms)
-			trends[i].P50, trends[i].P95 = ms[len(ms)/2], ms[len(ms)*95/100]
-		}
-	}
-	return trends, nil
+	return b.feedback.Trends(ctx, c.reviewer(), time.Date(year, month, day+1, 0, 0, 0, 0, b.Location()), time.Duration(days)*24*time.Hour, count)
 }
 
 // Trace returns the trace of the caller's own answer, or of one that they review and
@@ -208,13 +170,14 @@ func shownIn(t agent.Trace) (ids []string) {
 	return ids
 }
 
-// Places returns the groups that have a scope, or were answered in the last 90 days.
+// Places returns the groups that have a scope, or whose answers are still kept.
 func (b *Bot) Places(ctx context.Context, c Call) (places []string, err error) {
 	if !c.Reviews() {
 		return nil, ErrForbidden
 	}
-	err = b.db.Select(ctx, &places, `SELECT place FROM scopes UNION SELECT DISTINCT place FROM showings WHERE NOT private AND shown_at > $1 ORDER BY 1`, c.At.AddDate(0, 0, -90).UnixMilli())
-	return places, err
+	answered, failure := b.feedback.Groups(ctx)
+	err = b.db.Select(ctx, &places, `SELECT place FROM scopes`)
+	return slices.Compact(slices.Sorted(slices.Values(append(places, answered...)))), cmp.Or(err, failure)
 }
 
 // A Setup is a group's scope, the collections that the caller knows, and the changes that they may make.

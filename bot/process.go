@@ -34,11 +34,7 @@ type turn struct {
 func (b *Bot) process(ctx context.Context, j *job) error {
 	switch {
 	case j.link == nil:
-		err := b.deliver(ctx, j, j.Steps[replyStep][0])
-		if errors.Is(err, errStale) {
-			j.Outcome, err = Cancelled, nil
-		}
-		return err
+		return b.deliverNotice(ctx, j)
 	case j.Event.Kind == DirectoryChanged:
 		if err := b.people.Fetch(ctx, j.link.Platform, string(j.Event.User)); err != nil {
 			b.log.Warn("cannot look up a changed account; its next use will", "error", err)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"deskmate/agent"
@@ -77,10 +78,10 @@ func (b *Bot) Tend(ctx context.Context) error {
 			}
 		}
 	}
-	ended := make(chan struct{})
-	go func() { repeat(b.feedback.Maintain, 4*b.lease); close(ended) }()
+	var maintaining sync.WaitGroup
+	maintaining.Go(func() { repeat(b.feedback.Maintain, 4*b.lease) })
 	repeat(b.feedback.CatchUp, b.lease/5)
-	<-ended
+	maintaining.Wait()
 	return nil
 }
 
@@ -109,7 +110,7 @@ func (c Call) button(verb string, item int) Button {
 // An itemCommand's Call.Args is what follows the item's number.
 type itemCommand func(ctx context.Context, c Call, it feedback.Item) (Result, error)
 
-var itemNumber = regexp.MustCompile(`(?s)^[#＃]?([0-9０-９]{1,9})(?:[\s\p{Zs}:：]+(.*))?$`)
+var itemNumber = regexp.MustCompile(`(?s)^[#＃]?(\d{1,9})(?:[\s:：]+(.*))?$`)
 
 // onItem reads "NUMBER REST", turns the loop's refusals into sentences, and audits what was done as act.
 func (b *Bot) onItem(act string, rest *regexp.Regexp, run itemCommand) func(context.Context, Call) (Result, error) {
@@ -118,10 +119,10 @@ func (b *Bot) onItem(act string, rest *regexp.Regexp, run itemCommand) func(cont
 		if match == nil || !rest.MatchString(match[2]) {
 			return Result{}, ErrNotCommand
 		}
-		if err := b.runAndDeliver(ctx, b.feedback.CatchUp); err != nil {
+		if err := b.review(ctx, c); err != nil {
 			return Result{}, err
 		}
-		id, _ := strconv.Atoi(access.Fold(match[1]))
+		id, _ := strconv.Atoi(match[1])
 		it, err := b.feedback.Item(ctx, c.reviewer(), id)
 		if c.Args = match[2]; err == nil {
 			result, err = run(ctx, c, it)
@@ -129,7 +130,7 @@ func (b *Bot) onItem(act string, rest *regexp.Regexp, run itemCommand) func(cont
 			return Result{}, ErrNotCommand
 		}
 		if refusal, refused := errors.AsType[feedback.Refusal](err); refused {
-			return Result{Reply: Reply{Text: c.Lang.Text(string(refusal))}, Refused: true}, nil
+			return c.refuse(string(refusal)), nil
 		}
 		if err == nil && act != "" && len(result.Buttons) == 0 { // buttons mean that it waits for a choice
 			err = b.Audit(ctx, c, fmt.Sprint(act, " ", id), it.Department)
@@ -149,10 +150,7 @@ func (b *Bot) claimItem(ctx context.Context, c Call, it feedback.Item) (Result, 
 }
 
 func (b *Bot) assignItem(ctx context.Context, c Call, it feedback.Item) (Result, error) {
-	to := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(c.Args, "to "), "给"))
-	if user, mentioned := strings.CutPrefix(to, "@"); mentioned {
-		to = c.Platform + ":" + user
-	}
+	to := c.whom(strings.TrimPrefix(strings.TrimPrefix(c.Args, "to "), "给"))
 	notices, err := b.feedback.Assign(ctx, c.reviewer(), it.ID, to)
 	return c.Say("feedback.assigned", it.ID, oneLine(to, 80)), cmp.Or(err, b.Deliver(ctx, notices))
 }
@@ -165,10 +163,10 @@ func (b *Bot) checkItem(ctx context.Context, c Call, it feedback.Item) (Result, 
 const listed, opened = 10, 5
 
 func (b *Bot) queue(ctx context.Context, c Call) (Result, error) {
-	if err := b.runAndDeliver(ctx, b.feedback.CatchUp); err != nil {
+	if err := b.review(ctx, c); err != nil {
 		return Result{}, err
 	}
-	items, err := b.feedback.Queue(ctx, c.reviewer(), c.Args, listed+1)
+	items, err := b.feedback.Queue(ctx, c.reviewer(), unquote(c.Args), listed+1)
 	if len(items) == 0 && c.Args != "" && !c.Explicit {
 		return Result{}, cmp.Or(err, ErrNotCommand)
 	} else if len(items) == 0 {
@@ -187,21 +185,12 @@ func (b *Bot) queue(ctx context.Context, c Call) (Result, error) {
 	return result, err
 }
 
-// count reads the one number that a report takes.
-func (b *Bot) count(ctx context.Context, c Call, usual, most int) (int, error) {
-	n, err := strconv.Atoi(cmp.Or(access.Fold(c.Args), strconv.Itoa(usual)))
-	if err != nil || n < 1 || n > most {
-		return 0, ErrNotCommand
-	}
-	return n, b.runAndDeliver(ctx, b.feedback.CatchUp)
-}
-
 func (b *Bot) gaps(ctx context.Context, c Call) (Result, error) {
-	days, err := b.count(ctx, c, 30, 3650)
+	days, err := c.number(30, 3650)
 	if err != nil {
 		return Result{}, err
 	}
-	gaps, err := b.feedback.Gaps(ctx, c.reviewer(), b.now().AddDate(0, 0, -days))
+	gaps, err := b.Gaps(ctx, c, days)
 	if len(gaps) == 0 {
 		return c.Say("feedback.gaps.none", days), err
 	}
@@ -217,7 +206,10 @@ func (b *Bot) gaps(ctx context.Context, c Call) (Result, error) {
 }
 
 func (b *Bot) stats(ctx context.Context, c Call) (Result, error) {
-	weeks, err := b.count(ctx, c, 4, 52)
+	weeks, err := c.number(4, 52)
+	if err == nil {
+		err = b.review(ctx, c)
+	}
 	if err != nil {
 		return Result{}, err
 	}

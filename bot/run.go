@@ -119,6 +119,9 @@ func (b *Bot) finish(ctx context.Context, j *job, outcome Outcome, cause error) 
 		if !j.Alert {
 			b.AlertOps(ctx, "undeliverable "+platform, "bot.alert.undeliverable", j.id, cause.Error())
 		}
+		if err := b.passOn(ctx, j); err != nil {
+			return err
+		}
 	}
 	b.ended.WithLabelValues(platform, string(outcome)).Inc()
 	return b.end(ctx, j, outcome)

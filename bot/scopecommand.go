@@ -56,7 +56,7 @@ var errNotPermitted = errors.New("not permitted")
 func (b *Bot) scopeCommand(ctx context.Context, c Call) (Result, error) {
 	if match := inPlace.FindStringSubmatch(c.Args); match != nil {
 		if match[1] != c.Place && !Admins.heldBy(c.Person) {
-			return c.Say("command.not_permitted"), nil
+			return c.refuse("command.not_permitted"), nil
 		}
 		c.Place, c.Args = match[1], strings.TrimSuffix(c.Args, match[0])
 	}
@@ -70,7 +70,7 @@ func (b *Bot) scopeCommand(ctx context.Context, c Call) (Result, error) {
 		if unknown != "" && !c.Explicit && !Admins.heldBy(c.Person) {
 			return Result{}, ErrNotCommand
 		} else if unknown != "" {
-			return c.Say("command.no_collection", unknown, c.list(namesOf(b.visible(c)))), nil
+			return c.refuse("command.no_collection", unknown, c.list(namesOf(b.visible(c)))), nil
 		}
 		act = verb + " " + strings.Join(namesOf(named), ", ")
 		change = func(s *Scope) {
@@ -87,7 +87,7 @@ func (b *Bot) scopeCommand(ctx context.Context, c Call) (Result, error) {
 	case change == nil && act != "" && act != "show":
 		return Result{}, ErrNotCommand
 	case c.Place == "":
-		return c.Say("command.scope.no_place"), nil
+		return c.refuse("command.scope.no_place"), nil
 	case change == nil:
 		return b.showScope(ctx, c)
 	}
@@ -99,7 +99,7 @@ func (b *Bot) scopeCommand(ctx context.Context, c Call) (Result, error) {
 		return audit(ctx, tx, c, "scope "+act, departments...)
 	})
 	if errors.Is(err, errNotPermitted) {
-		return c.Say("command.scope.not_permitted"), nil
+		return c.refuse("command.scope.not_permitted"), nil
 	} else if err != nil {
 		return Result{}, err
 	}
@@ -118,11 +118,10 @@ func (b *Bot) mayChange(p access.Person, from, to Scope) bool {
 	for _, c := range b.knowledge.Collections() {
 		was, is := slices.Contains(from.Allowed, c.Name), slices.Contains(to.Allowed, c.Name)
 		touched := was != is || from.Draws(c.Name) != to.Draws(c.Name) || whole && from.Draws(c.Name)
-		if people.Governs(p, c.Owner) {
-			governsAny = true
-		} else if is && !was || touched && !p.Ops {
+		if (is && !was || touched && !p.Ops) && !people.Governs(p, c.Owner) {
 			return false
 		}
+		governsAny = governsAny || people.Governs(p, c.Owner)
 	}
 	return governsAny
 }
@@ -130,7 +129,7 @@ func (b *Bot) mayChange(p access.Person, from, to Scope) bool {
 // visible returns the collections whose names the caller may know.
 func (b *Bot) visible(c Call) []knowledge.Collection {
 	return slices.DeleteFunc(slices.Clone(b.knowledge.Collections()), func(collection knowledge.Collection) bool {
-		return !c.Person.Ops && !people.Governs(c.Person, collection.Owner) && !c.Person.Reads(collection.Rule)
+		return !c.answersFor(collection.Owner) && !c.Person.Reads(collection.Rule)
 	})
 }
 
@@ -145,7 +144,7 @@ func namesOf(collections []knowledge.Collection) (names []string) {
 func (b *Bot) collectionsNamed(c Call, list string) (named []knowledge.Collection, unknown string) {
 	visible := b.visible(c)
 	find := func(name string) bool {
-		i := slices.IndexFunc(visible, func(v knowledge.Collection) bool { return access.Fold(v.Name) == access.Fold(name) })
+		i := slices.IndexFunc(visible, func(v knowledge.Collection) bool { return access.Fold(v.Name) == access.Fold(unquote(name)) })
 		if i >= 0 {
 			named = append(named, visible[i])
 		}

@@ -9,10 +9,10 @@ import (
 	"io"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"deskmate/knowledge"
+	"deskmate/knowledge/access"
 	"deskmate/knowledge/people"
 	"deskmate/knowledge/source"
 )
@@ -52,17 +52,19 @@ func (b *Bot) index(ctx context.Context, c Call) (Result, error) {
 	if !answerID.MatchString(id) {
 		id, name = "", c.Args
 	}
-	i := slices.IndexFunc(governed, func(collection knowledge.Collection) bool { return strings.EqualFold(collection.Name, name) })
+	i := slices.IndexFunc(governed, func(collection knowledge.Collection) bool {
+		return access.Fold(collection.Name) == access.Fold(unquote(name))
+	})
 	if !c.Explicit && i < 0 {
 		return Result{}, ErrNotCommand
 	}
 	if len(governed) == 0 {
-		return c.Say("command.index.not_admin"), nil
+		return c.refuse("command.index.not_admin"), nil
 	}
 	held, err := b.value(ctx, "files "+c.Person.ID)
 	var sent sending
 	if json.Unmarshal([]byte(held), &sent) != nil || id != "" && id != sent.ID || b.link(sent.Adapter) == nil {
-		return c.Say("command.index.no_file"), err
+		return c.refuse("command.index.no_file"), err
 	}
 	if i < 0 {
 		result := c.Say("command.index.which")

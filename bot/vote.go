@@ -68,7 +68,7 @@ func (b *Bot) vote(ctx context.Context, c Call) (result Result, err error) {
 		err = b.feedback.Cast(ctx, c.Person, c.votePlace(), v)
 	}
 	if result = c.Say("bot.voted"); errors.Is(err, feedback.ErrNotSeen) {
-		result, err = c.Say("bot.cannot_vote"), nil
+		result, err = c.refuse("bot.cannot_vote"), nil
 	} else if bare {
 		result.Form = reasonForm(v.Answer, c.Lang)
 	}
@@ -104,7 +104,7 @@ func (b *Bot) settle(yes bool) func(context.Context, Call) (Result, error) {
 		}
 		outcome, err := b.Confirm(ctx, c, c.Args, yes)
 		if errors.Is(err, ErrNotFound) {
-			return c.Say("command.not_yours"), nil
+			return c.refuse("command.not_yours"), nil
 		}
 		return Result{Reply: Reply{Text: outcome.Text, Lang: outcome.Lang}}, err
 	}

@@ -43,6 +43,16 @@ func TestOneChangeableVoteWithAReason(t *testing.T) {
 	wantVotes(t, c, "[ann -1  应该是28天]")
 }
 
+func TestAReasonIsKeptThoughItsClickWasTimedLater(t *testing.T) {
+	c := open(t)
+	answer := c.Ask("ann", "", leave).One()
+	click, submit := c.Click("ann", answer, answer.Buttons[1].Action), c.Click("ann", answer, answer.Buttons[1].Action)
+	click.At, submit.Kind, submit.Choice, submit.Text = time.Now().Add(time.Hour), bot.Submit, "wrong", "28"
+	c.Do(click)
+	c.Do(submit)
+	wantVotes(t, c, "[ann -1 wrong 28]")
+}
+
 func TestVotesFromThoseWhoCouldNotSeeTheAnswerChangeNothing(t *testing.T) {
 	c := open(t)
 	private, inGroup := c.Ask("finn", "", bonus).One(), c.Ask("finn", "mixed", leave).One()

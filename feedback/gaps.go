@@ -129,7 +129,7 @@ const gapsGrouped = 300
 // Gaps returns the unanswered questions that were last asked from a time on and that
 // the reviewer may see, grouped by meaning: urgent ones first, and then the most asked.
 func (l *Loop) Gaps(ctx context.Context, r Reviewer, since time.Time) (gaps []Gap, err error) {
-	items, err := l.list(ctx, r, "", gapsGrouped, `state = 'open' AND kind = 'question' AND refusals > 0 AND topic <> 'muted' AND touched_at >= $1`, since.UnixMilli())
+	items, err := l.list(ctx, r, "", gapsGrouped, `state = 'open' AND kind = 'question' AND refusals > 0 AND topic <> 'muted' AND touched_at >= $2`, since.UnixMilli())
 	questions, places := make([]string, len(items)), map[int]int{}
 	for i, it := range items {
 		questions[i] = it.Question

@@ -139,16 +139,21 @@ func (l *Loop) join(ctx context.Context, s showing, t *agent.Trace) (it Item, op
 }
 
 // itemFor returns the id of the unresolved item for the same question, or 0.
-func (l *Loop) itemFor(ctx context.Context, it Item) (id int, err error) {
-	const unresolved = ` subject = $1 AND state <> 'resolved' `
-	if err := l.db.Get(ctx, &id, `SELECT COALESCE(MAX(id), 0) FROM items WHERE question = $2 AND`+unresolved, it.Subject, it.Question); err != nil || id != 0 {
-		return id, err
-	}
-	var latest []struct {
+func (l *Loop) itemFor(ctx context.Context, it Item) (int, error) {
+	const unresolved = `SELECT id, question FROM items WHERE subject = $1 AND state <> 'resolved' `
+	var alike, latest []struct {
 		ID       int
 		Question string
 	}
-	if err := l.db.Select(ctx, &latest, `SELECT id, question FROM items WHERE`+unresolved+`ORDER BY touched_at DESC LIMIT $2`, it.Subject, joinable); err != nil {
+	if err := l.db.Select(ctx, &alike, unresolved+`AND SUBSTR(question, 1, 200) = SUBSTR($2, 1, 200)`, it.Subject, it.Question); err != nil {
+		return 0, err
+	}
+	for _, known := range alike {
+		if known.Question == it.Question {
+			return known.ID, nil
+		}
+	}
+	if err := l.db.Select(ctx, &latest, unresolved+`ORDER BY touched_at DESC LIMIT $2`, it.Subject, joinable); err != nil {
 		return 0, err
 	}
 	questions := make([]string, len(latest))

@@ -92,6 +92,20 @@ func (l *Loop) locked(ctx context.Context, work func() error) error {
 	return work()
 }
 
+// distinct returns a column's values in order. It leaps from each to the next in an index
+// that must begin with the column, and so costs the same however many rows there are.
+func (l *Loop) distinct(ctx context.Context, table, column, where string) (values []string, err error) {
+	least := `SELECT MIN(` + column + `) FROM ` + table + ` WHERE ` + where
+	err = l.db.Select(ctx, &values, `WITH RECURSIVE found (value) AS (`+least+` UNION ALL
+		SELECT (`+least+` AND `+column+` > found.value) FROM found WHERE value IS NOT NULL) SELECT value FROM found WHERE value IS NOT NULL`)
+	return values, err
+}
+
+// Groups returns the places, other than private ones, whose answers are still kept.
+func (l *Loop) Groups(ctx context.Context) ([]string, error) {
+	return l.distinct(ctx, "showings", "place", `NOT private`)
+}
+
 // A Notice is a message for one person. The same news has the same ID.
 type Notice struct {
 	ID, To string
@@ -116,7 +130,8 @@ func (r Reviewer) audience() access.Audience {
 	return access.Audience{People: []access.Person{r.Person}, Ceiling: r.Ceiling}
 }
 
-func (r Reviewer) answersFor(departments ...string) bool {
+// AnswersFor reports whether r is ops, or an admin of any of the departments.
+func (r Reviewer) AnswersFor(departments ...string) bool {
 	return r.Standing == access.Employee && (r.Ops || slices.ContainsFunc(departments, func(d string) bool { return d != "" && people.Governs(r.Person, d) }))
 }
 
@@ -172,8 +187,8 @@ func (l *Loop) Maintain(ctx context.Context) (notices []Notice, err error) {
 	return notices, err
 }
 
-// purge forgets the answers whose traces are gone, and the gaps that only they asked.
-// Scores stand until their passages' next signal.
+// purge forgets the answers whose traces are gone, the gaps that only they asked, and items closed as long ago.
+// A score that bears on ranking stands until its passage's next signal. A dismissed conflict stays, or it would be raised again.
 func (l *Loop) purge(ctx context.Context, now time.Time) ([]Notice, error) {
 	var oldest int64
 	if err := l.db.Get(ctx, &oldest, `SELECT COALESCE(MIN(asked), $1) FROM traces`, now.UnixMilli()); err != nil {
@@ -188,12 +203,13 @@ func (l *Loop) purge(ctx context.Context, now time.Time) ([]Notice, error) {
 			`DELETE FROM showings WHERE ` + gone,
 			// The highest id stays, so that no id is ever given twice.
 			`DELETE FROM items WHERE touched_at < $1 AND id < (SELECT MAX(id) FROM items) AND id NOT IN (SELECT id FROM approved UNION SELECT item FROM cases)
-				AND (kind = 'question' AND (complaints = 0 OR state <> 'open') OR kind = 'spot')`,
+				AND (kind = 'question' AND (complaints = 0 OR state <> 'open') OR kind = 'spot' OR state = 'resolved' OR kind IN ('demoted', 'retire') AND state <> 'open')`,
 		} {
 			if _, err := q.Exec(ctx, statement, oldest); err != nil {
 				return err
 			}
 		}
-		return nil
+		_, err := q.Exec(ctx, `DELETE FROM quality WHERE people < $1 AND NOT EXISTS (SELECT 1 FROM citations c WHERE c.key = quality.key)`, enoughPeople)
+		return err
 	})
 }

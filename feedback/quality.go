@@ -3,6 +3,7 @@ package feedback
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -177,11 +178,11 @@ func (l *Loop) locate(ctx context.Context, q Quality) (*knowledge.Document, stri
 
 // document returns the document with that id, whoever may read it, or nil.
 func (l *Loop) document(ctx context.Context, id string) (*knowledge.Document, error) {
-	found, err := l.base.Find(ctx, id, func(d *knowledge.Document) bool { return d.ID == id })
-	if len(found) == 0 {
-		return nil, err
+	d, err := l.base.Lookup(ctx, id)
+	if errors.Is(err, knowledge.ErrNotFound) {
+		return nil, nil
 	}
-	return found[0], err
+	return d, err
 }
 
 // followSources reopens the items whose approved answers have lost their sources,
@@ -193,7 +194,11 @@ func (l *Loop) followSources(ctx context.Context, _ time.Time) (notices []Notice
 			return err
 		}
 		for _, q := range raised {
-			if err := l.raise(ctx, q); err != nil {
+			d, err := l.document(ctx, q.Document)
+			if err == nil && !d.Serves(q.ref()) {
+				err = l.raise(ctx, q)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -215,13 +220,4 @@ func (l *Loop) followSources(ctx context.Context, _ time.Time) (notices []Notice
 		return err
 	})
 	return notices, err
-}
-
-// Qualities returns the scores of a document's passages and versions, worst first, as far as the reviewer may read them.
-func (l *Loop) Qualities(ctx context.Context, r Reviewer, document string) ([]Quality, error) {
-	var all []Quality
-	err := l.db.Select(ctx, &all, `SELECT * FROM quality WHERE document = $1 ORDER BY people = 0, score, key`, document)
-	s := l.sight(r)
-	all = slices.DeleteFunc(all, func(q Quality) bool { return !s.reads(ctx, q.ref()) })
-	return all, cmp.Or(err, s.err)
 }

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"deskmate/agent"
+	"deskmate/bot"
 	"deskmate/bot/bottest"
 	"deskmate/feedback"
 	"deskmate/internal/models/modelstest"
@@ -24,8 +27,9 @@ const week = 7 * 24 * time.Hour
 func (c *company) quality(path string) feedback.Quality {
 	c.catchUp()
 	d := must(c.Knowledge.Find(c.t.Context(), path, func(*knowledge.Document) bool { return true }))[0]
-	all := must(c.Bot.Feedback().Qualities(c.t.Context(), c.reviewer("fay"), d.ID))
-	return all[slices.IndexFunc(all, func(q feedback.Quality) bool { return q.Passage != "" })]
+	var q feedback.Quality
+	must(0, c.DB.Get(c.t.Context(), &q, `SELECT * FROM quality WHERE document = $1 AND passage <> '' ORDER BY people = 0, score LIMIT 1`, d.ID))
+	return q
 }
 
 func (c *company) wantFeedback(want float64) {
@@ -162,29 +166,65 @@ func TestTheWeeklyReviewKeepsToTheModelsCeiling(t *testing.T) {
 	c.say("hana", "queue").Says("not helpful ×1").Omits("spot check")
 }
 
-// BenchmarkHistory times what ops do, and one vote's work, after 100,000 answers.
-func BenchmarkHistory(b *testing.B) {
-	c := bottest.New(b, bottest.Options{Docs: documents, People: "- {id: olga, email: olga@example.com, roles: [ops]}"})
-	c.Ask("olga", "", leave)
-	c.Ask("olga", "", "stats")
-	now := time.Now().UnixMilli()
-	const numbers = `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000) `
-	for _, statement := range []string{
-		fmt.Sprintf(`INSERT INTO showings SELECT 'a' || i, 'p' || (i %% 3000), 'x', TRUE, '[]', %d - i * 60000, IIF(i %% 10 = 0, 'refused', 'answered'), 'hr', IIF(i %% 10 = 0, i, 0), FALSE FROM n`, now),
-		`INSERT INTO votes SELECT 'a' || i, 'p' || (i % 3000), IIF(i % 4 = 0, -1, 1), '', '', 1 FROM n WHERE i % 7 = 0`,
-		`INSERT INTO citations SELECT key, 'a' || i FROM n, quality WHERE i % 10 = 1`,
-		fmt.Sprintf(`INSERT INTO items (id, kind, state, subject, question, excerpt, refs, department, other, topic, complaints, refusals, opened_at, touched_at)
-			SELECT i, 'question', 'open', 'asked', 'Where do I find the form' || i || ' for the canteen?', '', '[]', 'hr', '', '', i %% 70 = 0, 1, %d, %[1]d FROM n WHERE i %% 10 = 0`, now),
-	} {
-		must(c.DB.Exec(b.Context(), numbers+statement))
+func TestAQuestionIsSpotCheckedOnce(t *testing.T) {
+	c := open(t)
+	c.maintain(0)
+	for i := range 3 {
+		c.say(fmt.Sprint("u", i), leave)
 	}
-	for _, lines := range [][]string{{"queue"}, {"gaps"}, {"stats"}, {leave}, {leave, "vote down", "show 1"}} {
-		b.Run(strings.Join(lines, ","), func(b *testing.B) {
-			for b.Loop() {
-				for _, line := range lines {
-					c.Ask("olga", "", line)
-				}
-			}
-		})
+	c.maintain(week)
+	c.say("olga", "queue").Says("#1", "spot check").Omits("#2")
+}
+
+func TestTrendsAndGroupsAreTheReviewersOwn(t *testing.T) {
+	c := open(t)
+	for _, group := range []string{"b", "a", "b"} {
+		c.SetChannel(group, bot.Channel{Public: true, Members: []bot.UserID{"u0"}})
+		c.Ask("u0", group, leave)
+	}
+	c.pass(week)
+	c.rate("u1", hotel, "down")
+	c.rate("u2", leave, "up")
+	c.say("u3", canoes)
+	c.catchUp()
+	for reviewer, want := range map[string]string{"olga": "3 0 0 0 3, 2 1 1 1 3, ", "hana": "3 0 0 0 3, 1 0 1 0 1, ", "fay": "0 0 0 0 0, 1 0 0 1 1, ", "u0": "0 0 0 0 0, 0 0 0 0 0, "} {
+		got := ""
+		for _, p := range must(c.Bot.Feedback().Trends(t.Context(), c.reviewer(reviewer), c.now().Add(time.Hour), week, 2)) {
+			got += fmt.Sprint(p.Answered, p.Refused, p.Helpful, p.Unhelpful, p.Timed) + ", "
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", reviewer, got, want)
+		}
+	}
+	if got := must(c.Bot.Feedback().Groups(t.Context())); !slices.Equal(got, []string{"chat:a", "chat:b"}) {
+		t.Errorf("the groups are %v", got)
+	}
+}
+
+func TestTheLongestQuestionJoinsItsOwnItem(t *testing.T) {
+	c := open(t)
+	random, question := rand.New(rand.NewPCG(1, 1)), make([]rune, agent.MaxQuestion)
+	for i := range question {
+		question[i] = 0x4e00 + random.Int32N(20000)
+	}
+	c.say("u0", string(question))
+	c.say("u1", string(question))
+	c.say("olga", "gaps").Says("subjects: 1", "unanswered ×2")
+}
+
+func TestOldFeedbackIsPurgedButForWhatStillCounts(t *testing.T) {
+	c := open(t)
+	c.rate("u0", leave, "up")
+	for _, user := range []string{"u1", "u2", "u3"} {
+		c.rate(user, hotel, "down")
+	}
+	c.say("fay", fmt.Sprint("dismiss ", c.item(feedback.Question)))
+	c.pass(100 * 24 * time.Hour)
+	must(0, c.Agent.Purge(t.Context()))
+	c.maintain(0)
+	var left struct{ Answers, Scores int }
+	must(0, c.DB.Get(t.Context(), &left, `SELECT (SELECT COUNT(*) FROM showings) + (SELECT COUNT(*) FROM votes) + (SELECT COUNT(*) FROM citations) AS answers, COUNT(*) AS scores FROM quality`))
+	if q := c.quality("travel.md"); left.Answers != 0 || left.Scores != 2 || q.People != 3 || c.item(feedback.Demoted) == 0 {
+		t.Errorf("left %+v and %+v, want only the demotions of a passage and its version", left, q)
 	}
 }

@@ -37,7 +37,7 @@ func (s *sight) reads(ctx context.Context, refs ...knowledge.Ref) bool {
 }
 
 func (s *sight) sees(ctx context.Context, it Item) bool {
-	return s.answersFor(it.Department, it.Other) && s.reads(ctx, it.Refs.V...)
+	return s.AnswersFor(it.Department, it.Other) && s.reads(ctx, it.Refs.V...)
 }
 
 // Age is how long the item has waited.
@@ -54,42 +54,47 @@ func (it Item) Holder(now time.Time) string {
 	return it.Claimant
 }
 
-// Impact orders the queue: the people that an item has let down, more on a sensitive
-// topic or where a wrong figure may be going out, and more for each week that it waits.
-func (it Item) Impact(now time.Time) float64 {
-	impact := float64(2*it.Complaints+it.Refusals) + map[Kind]float64{Stale: 4, Conflict: 4, Retire: 2, SpotCheck: 0.5, Question: 0.5}[it.Kind]
-	if it.Topic == Urgent {
-		impact *= 2
-	}
-	return impact * (1 + min(4, it.Age(now).Hours()/week.Hours())/2)
-}
+// impact orders the queue at the time $1: the people that an item has let down, more on a sensitive
+// topic or where a wrong figure may be going out, and half as much again for each of four weeks that it waits.
+const impact = `(2 * complaints + refusals + CASE kind WHEN 'stale' THEN 4 WHEN 'conflict' THEN 4 WHEN 'retire' THEN 2 WHEN 'demoted' THEN 0 ELSE 0.5 END)
+	* CASE topic WHEN 'urgent' THEN 2 ELSE 1 END * CASE WHEN $1 - opened_at > 2419200000 THEN 3 ELSE 1 + ($1 - opened_at) / 1209600000.0 END`
 
 // Queue returns up to limit open items that the reviewer may see, by impact: all, or one department's.
 func (l *Loop) Queue(ctx context.Context, r Reviewer, department string, limit int) ([]Item, error) {
 	return l.list(ctx, r, department, limit, `state = 'open' AND (kind <> 'question' OR complaints > 0)`)
 }
 
-// ranked is the most items that are put in order.
-const ranked = "5000"
-
+// list reads items a few at a time, by impact, until it has enough that the reviewer sees. In where, $2 is the first of args.
 func (l *Loop) list(ctx context.Context, r Reviewer, department string, limit int, where string, args ...any) (seen []Item, err error) {
-	var departments []string
-	if err := l.db.Select(ctx, &departments, `SELECT department FROM items WHERE state = 'open' UNION SELECT other FROM items WHERE kind = 'conflict' AND state = 'open'`); err != nil {
+	departments, err := l.distinct(ctx, "items", "department", `state = 'open'`)
+	others, failure := l.distinct(ctx, "items", "other", `state = 'open' AND other <> ''`)
+	if err := errors.Join(err, failure); err != nil {
 		return nil, err
 	}
 	only := Reviewer{}
 	only.Standing, only.Ops, only.AdminOf = r.Standing, department == "", []string{department}
-	in, args := database.In(args, slices.DeleteFunc(departments, func(d string) bool { return !r.answersFor(d) || !only.answersFor(d) }))
-	var items []Item
-	if err := l.db.Select(ctx, &items, `SELECT * FROM items WHERE `+where+` AND (department IN `+in+` OR other <> '' AND other IN `+in+`)
-		ORDER BY 2 * complaints + refusals DESC, id DESC LIMIT `+ranked, args...); err != nil {
+	theirs, args := database.In(append([]any{l.now()}, args...),
+		slices.DeleteFunc(append(departments, others...), func(d string) bool { return !r.AnswersFor(d) || !only.AnswersFor(d) }))
+	var ids []int
+	if err := l.db.Select(ctx, &ids, `SELECT id FROM items WHERE `+where+` AND (department IN `+theirs+` OR other <> '' AND other IN `+theirs+`)
+		ORDER BY `+impact+` DESC, id DESC`, args...); err != nil {
 		return nil, err
 	}
-	now, s := l.options.Now(), l.sight(r)
-	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(b.Impact(now), a.Impact(now)) })
-	for _, it := range items {
-		if len(seen) < limit && s.sees(ctx, it) {
-			seen = append(seen, it)
+	s := l.sight(r)
+	for batch := range slices.Chunk(ids, 50) {
+		var items []Item
+		in, args := database.In(nil, batch)
+		if err := l.db.Select(ctx, &items, `SELECT * FROM items WHERE id IN `+in, args...); err != nil {
+			return nil, err
+		}
+		slices.SortFunc(items, func(a, b Item) int { return slices.Index(batch, a.ID) - slices.Index(batch, b.ID) })
+		for _, it := range items {
+			if s.sees(ctx, it) {
+				seen = append(seen, it)
+			}
+			if len(seen) == limit {
+				return seen, s.err
+			}
 		}
 	}
 	return seen, s.err
@@ -136,7 +141,7 @@ func (l *Loop) Assign(ctx context.Context, r Reviewer, id int, to string) (notic
 		if errors.Is(err, people.ErrUnknown) {
 			it.Department = to
 			takers, err = l.admins(ctx, to)
-		} else if it.Claimant = person.ID; !takers[0].answersFor(it.Department, it.Other) && len(person.AdminOf) > 0 {
+		} else if it.Claimant = person.ID; !takers[0].AnswersFor(it.Department, it.Other) && len(person.AdminOf) > 0 {
 			it.Department = person.AdminOf[0]
 		}
 		if err != nil {

@@ -75,17 +75,18 @@ func (l *Loop) digests(ctx context.Context, until time.Time) (notices []Notice, 
 	})
 	slices.SortStableFunc(expiring, func(a, b *knowledge.Document) int { return cmp.Compare(a.Meta.Expires, b.Meta.Expires) })
 	err = errors.Join(err, failure)
+	owners := map[string]bool{}
+	for _, d := range expiring {
+		owners[access.Fold(d.Meta.Owner)] = d.Meta.Owner != ""
+	}
 	for _, p := range everyone {
-		if p.Standing != access.Employee {
+		r, owns := Reviewer{p, l.options.Ceiling}, slices.ContainsFunc(append([]string{p.ID, p.Email}, p.Accounts...), func(name string) bool { return owners[access.Fold(name)] })
+		if p.Standing != access.Employee || !owns && !p.Ops && len(p.AdminOf) == 0 {
 			continue
 		}
-		r := Reviewer{p, l.options.Ceiling}
 		theirs := slices.DeleteFunc(slices.Clone(expiring), func(d *knowledge.Document) bool {
-			return !d.ReadBy(r.audience()) || !r.answersFor(d.Department, d.Meta.Owner) && !p.Matches("user:"+d.Meta.Owner)
+			return !r.AnswersFor(d.Department, d.Meta.Owner) && (!owns || !p.Matches("user:"+d.Meta.Owner)) || !d.ReadBy(r.audience())
 		})
-		if !p.Ops && len(p.AdminOf) == 0 && len(theirs) == 0 {
-			continue
-		}
 		n, failure := l.digest(ctx, r, until, theirs)
 		if err = errors.Join(err, failure); failure == nil && n.Text != "" {
 			notices = append(notices, n)

@@ -11,6 +11,7 @@ import (
 	"deskmate/agent/verify"
 	"deskmate/feedback/eval"
 	"deskmate/internal/database"
+	"deskmate/internal/text"
 	"deskmate/knowledge/access"
 )
 
@@ -22,7 +23,7 @@ var weeklyRubric = eval.Rubric{
 }
 
 // review draws a sample of the answers of the week that ended at until. A chat model grades
-// them, and the first few, chosen by chance and not by grade, go to people as well.
+// them, and the first few different questions, chosen by chance and not by grade, go to people as well.
 func (l *Loop) review(ctx context.Context, until time.Time) (_ []Notice, err error) {
 	var answers []string
 	if err := l.db.Select(ctx, &answers, `SELECT answer FROM showings WHERE shown_at > $1 AND shown_at <= $2 AND outcome = 'answered' ORDER BY shown_at, answer`,
@@ -30,13 +31,14 @@ func (l *Loop) review(ctx context.Context, until time.Time) (_ []Notice, err err
 		return nil, err
 	}
 	rand.New(rand.NewPCG(uint64(until.Unix()), 0)).Shuffle(len(answers), func(i, j int) { answers[i], answers[j] = answers[j], answers[i] })
-	checks, grading := l.options.SpotChecks, l.options.Chat != nil
+	checked, grading := map[string]bool{}, l.options.Chat != nil
 	for _, answer := range answers[:max(0, min(len(answers), l.options.Sample))] {
 		t, failure := l.trace(ctx, answer)
 		if err = errors.Join(err, failure); t == nil || t.Route != agent.ToKnowledge || len(t.Cited) == 0 {
 			continue
 		}
-		if checks--; checks >= 0 {
+		if question := text.Fold(t.Question); len(checked) < l.options.SpotChecks && !checked[question] {
+			checked[question] = true
 			err = errors.Join(err, l.locked(ctx, func() error { return l.openSpotCheck(ctx, t) }))
 		}
 		if grading {

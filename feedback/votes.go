@@ -94,7 +94,8 @@ func (v *Votes) Check(ctx context.Context, answer string, voter access.Person, f
 }
 
 // Cast stores a vote made in a place, unless the voter has since cast a later one.
-// The same rating again, with nothing said, keeps what was said before.
+// The same rating again, with nothing said, keeps what was said before. A reason for a bare
+// vote is taken whatever its time, since a click and its form may be timed by different clocks.
 func (v *Votes) Cast(ctx context.Context, voter access.Person, from string, vote Vote) error {
 	if vote.Rating < -1 || vote.Rating > 1 || vote.Reason != "" && !slices.Contains(Reasons, vote.Reason) {
 		return fmt.Errorf("a vote has a rating of 1, 0 or -1, and a reason among %v", Reasons)
@@ -104,10 +105,10 @@ func (v *Votes) Cast(ctx context.Context, voter access.Person, from string, vote
 	}
 	return v.db.Tx(ctx, func(q database.Querier) error {
 		_, err := q.Exec(ctx, `INSERT INTO votes (answer, voter, rating, reason, correction, cast_at) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (answer, voter) DO UPDATE SET rating = $3, cast_at = $6,
+		ON CONFLICT (answer, voter) DO UPDATE SET rating = $3, cast_at = CASE WHEN votes.cast_at > $6 THEN votes.cast_at ELSE $6 END,
 			reason = CASE WHEN $4 = '' AND votes.rating = $3 THEN votes.reason ELSE $4 END,
 			correction = CASE WHEN $5 = '' AND votes.rating = $3 THEN votes.correction ELSE $5 END
-		WHERE votes.cast_at <= $6`,
+		WHERE votes.cast_at <= $6 OR votes.rating = $3 AND votes.reason = '' AND votes.correction = ''`,
 			vote.Answer, voter.ID, vote.Rating, vote.Reason, text.Clip(vote.Correction, maxCorrection), vote.At.UnixMilli())
 		return errors.Join(err, touch(ctx, q, vote.Answer))
 	})

@@ -72,8 +72,11 @@ func (s *server) serve(w http.ResponseWriter, r *http.Request, op operation) {
 		return
 	case err != nil:
 		var p problem
-		if status, p.Error = wire.Failure(s.log, err); status == http.StatusUnauthorized {
+		switch status, p.Error = wire.Failure(s.log, err); status {
+		case http.StatusUnauthorized:
 			w.Header().Set("WWW-Authenticate", "Bearer")
+		case http.StatusTooManyRequests:
+			w.Header().Set("Retry-After", "60")
 		}
 		body = p
 	case body == nil:

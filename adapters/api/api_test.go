@@ -104,6 +104,8 @@ func TestTheHandlersAreThoseDescribed(t *testing.T) {
 	system := httptest.NewServer(hr.Handler(time.Now))
 	defer system.Close()
 	var o bottest.Options
+	now := time.Now()
+	o.Agent.RateLimit, o.Agent.Now = rateLimit, func() time.Time { return now }
 	var file struct{ Tools tools.Config }
 	err := yaml.Unmarshal(hr.Tools(system.URL), &file)
 	if err == nil {
@@ -115,6 +117,7 @@ func TestTheHandlersAreThoseDescribed(t *testing.T) {
 	c := open(t, o)
 	c.readAndJudge()
 	c.putAndRetire()
+	c.exhaust()
 
 	var described []string
 	for path, item := range c.spec.Paths.Map() {
@@ -197,6 +200,21 @@ func (c *client) putAndRetire() {
 	c.do(oa, "PUT"+path+"?clearance=internal", text, 403) // it is now above the token's own clearance
 }
 
+const rateLimit = 12
+
+// exhaust shows that one limit holds across conversations and searches, for one caller alone.
+func (c *client) exhaust() {
+	const search = `{"query": "annual leave"}`
+	token := c.token(bot.Token{Rights: bot.Rights{Clearance: access.Internal}})
+	for range rateLimit / 2 {
+		c.do(token, "POST /ask", leave, 200, "23 days")
+		c.do(token, "POST /search", search, 200, "23 days")
+	}
+	c.do(token, "POST /ask", leave, 200, `"limited"`)
+	c.do(token, "POST /search", search, 429, "in a minute")
+	c.do(c.token(bot.Token{Person: "fay"}), "POST /search", search, 200)
+}
+
 func TestAnAnswerStreams(t *testing.T) {
 	var o bottest.Options
 	o.Agent.Chat = modelstest.NewChatServer(t, modelstest.Turn{Text: "Employees get 23 days of annual leave [1]."}).Chat()
@@ -210,14 +228,4 @@ func TestAnAnswerStreams(t *testing.T) {
 	if err := json.Unmarshal([]byte(answer), &final); err != nil || !final.Answered || !strings.HasPrefix(draft, "event: draft\ndata: {\"text\":\"Employees get 23 days") || !w.Flushed {
 		t.Errorf("%v in:\n%s", err, w.Body)
 	}
-}
-
-func TestTheRateLimitHoldsAcrossConversations(t *testing.T) {
-	var o bottest.Options
-	now := time.Now()
-	o.Agent.RateLimit, o.Agent.Now = 1, func() time.Time { return now }
-	c := open(t, o)
-	token := c.token(bot.Token{Rights: bot.Rights{Clearance: access.Internal}})
-	c.do(token, "POST /ask", leave, 200, "23 days")
-	c.do(token, "POST /ask", leave, 200, `"limited"`)
 }

@@ -66,6 +66,12 @@ paths:
                   impaired: {type: boolean, description: A failure may have kept passages out.}
         "400": {$ref: "#/components/responses/Invalid"}
         "401": {$ref: "#/components/responses/Unauthorized"}
+        "429":
+          description: The caller is over the limit on questions and searches a minute.
+          headers:
+            Retry-After: {required: true, schema: {type: integer}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Problem"}}
   /passages/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:

@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"deskmate/bot"
 	"deskmate/feedback"
 )
 
@@ -34,7 +33,7 @@ type point struct {
 // A measure reads one figure from a period, if the period has it.
 type measure struct {
 	name string
-	of   func(bot.Trend) (float64, bool)
+	of   func(feedback.Trend) (float64, bool)
 }
 
 // roundUp returns the least round number, at least n, whose half is a whole number too.
@@ -47,7 +46,7 @@ func roundUp(n float64) float64 {
 }
 
 // plot draws measures on a scale up to top, or if that is zero, up to what they need. Bars overlay each other.
-func plot(c chart, trends []bot.Trend, top float64, format func(float64) string, measures ...measure) chart {
+func plot(c chart, trends []feedback.Trend, top float64, format func(float64) string, measures ...measure) chart {
 	if top == 0 {
 		for _, t := range trends {
 			for _, m := range measures {
@@ -124,13 +123,15 @@ func (c *console) trends(v *visit) (string, error) {
 		Charts []chart
 	}{span, []chart{
 		plot(chart{Title: say("questions"), Figure: fmt.Sprint(all.Answered + all.Refused), Note: say("questions.note"), Bars: true}, trends, 0, count,
-			measure{say("asked"), func(t bot.Trend) (float64, bool) { return float64(t.Answered + t.Refused), t.Answered+t.Refused > 0 }},
-			measure{say("answered"), func(t bot.Trend) (float64, bool) { return float64(t.Answered), t.Answered > 0 }}),
-		plot(chart{Title: say("coverage"), Figure: share(all.Coverage()), Note: say("coverage.note")}, trends, 1, percent, measure{"", bot.Trend.Coverage}),
-		plot(chart{Title: say("helpful"), Figure: share(all.HelpfulRate()), Note: say("helpful.note", all.Helpful+all.Unhelpful)}, trends, 1, percent, measure{"", bot.Trend.HelpfulRate}),
+			measure{say("asked"), func(t feedback.Trend) (float64, bool) {
+				return float64(t.Answered + t.Refused), t.Answered+t.Refused > 0
+			}},
+			measure{say("answered"), func(t feedback.Trend) (float64, bool) { return float64(t.Answered), t.Answered > 0 }}),
+		plot(chart{Title: say("coverage"), Figure: share(all.Coverage()), Note: say("coverage.note")}, trends, 1, percent, measure{"", feedback.Trend.Coverage}),
+		plot(chart{Title: say("helpful"), Figure: share(all.HelpfulRate()), Note: say("helpful.note", all.Helpful+all.Unhelpful)}, trends, 1, percent, measure{"", feedback.Trend.HelpfulRate}),
 		plot(chart{Title: say("latency"), Figure: latest, Note: say("latency.note")}, trends, 0, duration,
-			measure{"p95", func(t bot.Trend) (float64, bool) { return float64(t.P95), t.Timed > 0 }},
-			measure{"p50", func(t bot.Trend) (float64, bool) { return float64(t.P50), t.Timed > 0 }}),
+			measure{"p95", func(t feedback.Trend) (float64, bool) { return float64(t.P95), t.Timed > 0 }},
+			measure{"p50", func(t feedback.Trend) (float64, bool) { return float64(t.P50), t.Timed > 0 }}),
 	}}
 	return "trends", nil
 }

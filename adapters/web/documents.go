@@ -77,21 +77,21 @@ func (c *console) documents(v *visit) (string, error) {
 	shelf, err := c.Bot.Shelf(v.Context(), v.Call, v.FormValue("q"))
 	data := struct {
 		bot.Shelf
-		Pager                   pager
-		Query, Show             string
-		All, Problems, Expiring int
-	}{Shelf: shelf, Query: v.FormValue("q"), Show: v.FormValue("show"), All: len(shelf.Documents)}
-	for _, d := range shelf.Documents {
-		if d.Problem != "" {
-			data.Problems++
-		}
-		if d.Expiring {
-			data.Expiring++
-		}
+		Documents   []bot.Listing
+		Pager       pager
+		Query, Show string
+	}{Shelf: shelf, Query: v.FormValue("q"), Show: v.FormValue("show")}
+	shown := shelf.All
+	switch data.Show {
+	case "problems":
+		shown = shelf.Problems
+	case "expiring":
+		shown = shelf.Expiring
 	}
-	data.Documents, data.Pager = paged(v, slices.DeleteFunc(shelf.Documents, func(d bot.Listing) bool {
-		return data.Show == "problems" && d.Problem == "" || data.Show == "expiring" && !d.Expiring
-	}), perPage)
+	shown, data.Pager = paged(v, shown, perPage)
+	for _, d := range shown {
+		data.Documents = append(data.Documents, c.Bot.Listing(v.Call, d))
+	}
 	v.Title, v.Data = v.Lang.Text("web.nav.documents"), data
 	return "documents", err
 }

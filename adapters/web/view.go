@@ -48,14 +48,12 @@ func (c *console) render(lang messages.Lang, view string, data any) (string, err
 }
 
 // static serves the script, the styles and the icon, which a browser keeps until they change.
-func static() http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		name := "static/" + r.PathValue("file")
-		data, _ := files.ReadFile(name)
-		w.Header().Set("Cache-Control", "no-cache")
-		w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(data)))
-		http.ServeFileFS(w, r, files, name)
-	}
+func static(w http.ResponseWriter, r *http.Request) {
+	name := "static/" + r.PathValue("file")
+	data, _ := files.ReadFile(name)
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(data)))
+	http.ServeFileFS(w, r, files, name)
 }
 
 // A run is a piece of an answer's text, and the citation whose marker follows it, if any.

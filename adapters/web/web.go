@@ -86,7 +86,7 @@ func New(o Options) http.Handler {
 	} {
 		mux.Handle(pattern, c.serve(c.signedIn(p)))
 	}
-	mux.Handle("GET /static/{file}", static())
+	mux.HandleFunc("GET /static/{file}", static)
 	mux.Handle("POST /language", c.serve(c.choose(languageCookie)))
 	if o.Demo != nil {
 		mux.Handle("POST /person", c.serve(c.choose(personCookie)))

@@ -28,6 +28,8 @@ func Failure(log *slog.Logger, err error) (status int, sentence string) {
 	switch {
 	case errors.As(err, new(bot.Invalid)):
 		return http.StatusBadRequest, err.Error()
+	case errors.As(err, new(bot.Limited)):
+		return http.StatusTooManyRequests, err.Error()
 	case errors.Is(err, bot.ErrUnauthorized):
 		return http.StatusUnauthorized, err.Error()
 	case errors.Is(err, bot.ErrForbidden):

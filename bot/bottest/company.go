@@ -203,6 +203,13 @@ func (c *Company) Do(e bot.Event) Outcome {
 	return Outcome{c.t, ack, c.Messages()[before:]}
 }
 
+// Shown waits, and returns all that Chat has shown.
+func (c *Company) Shown() Outcome {
+	c.t.Helper()
+	c.Wait()
+	return Outcome{t: c.t, Messages: c.Messages()}
+}
+
 // Ask says something to the bot: in a channel, or directly if channel is empty.
 func (c *Company) Ask(user, channel, text string) Outcome {
 	c.t.Helper()

@@ -29,4 +29,4 @@ CREATE TABLE audit (
     act        TEXT NOT NULL,
     departments TEXT NOT NULL
 );
-CREATE INDEX audit_time ON audit (done_at);
+CREATE INDEX audit_time ON audit (done_at, id);

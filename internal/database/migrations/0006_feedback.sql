@@ -14,7 +14,9 @@ CREATE TABLE showings (
     settled    BOOLEAN NOT NULL DEFAULT FALSE -- its item was fixed or dismissed after it
 );
 CREATE INDEX showings_asker ON showings (asker, shown_at);
-CREATE INDEX showings_time ON showings (shown_at, department, outcome);
+CREATE INDEX showings_time ON showings (shown_at);
+CREATE INDEX showings_department ON showings (department, shown_at, outcome);
+CREATE INDEX showings_group ON showings (place) WHERE NOT private;
 CREATE INDEX showings_new ON showings (shown_at) WHERE outcome = '';
 CREATE INDEX showings_item ON showings (item) WHERE item > 0;
 
@@ -27,6 +29,7 @@ CREATE TABLE votes (
     cast_at    BIGINT NOT NULL,
     PRIMARY KEY (answer, voter)
 );
+CREATE INDEX votes_time ON votes (cast_at, answer, rating);
 
 -- What is known of an answer apart from votes, from 0 (bad) to 1.
 CREATE TABLE signals (
@@ -37,6 +40,7 @@ CREATE TABLE signals (
     at     BIGINT NOT NULL,
     PRIMARY KEY (answer, kind, person)
 );
+CREATE INDEX signals_time ON signals (at);
 
 -- Answers whose votes or signals have changed since they were last weighed.
 CREATE TABLE unweighed (answer TEXT PRIMARY KEY, changes BIGINT NOT NULL);
@@ -56,7 +60,6 @@ CREATE TABLE quality (
     score      DOUBLE PRECISION NOT NULL DEFAULT 0,
     cleared_at BIGINT NOT NULL DEFAULT 0 -- a reviewer overruled what was said until then
 );
-CREATE INDEX quality_document ON quality (document);
 
 CREATE TABLE items (
     id         BIGINT PRIMARY KEY,
@@ -78,8 +81,10 @@ CREATE TABLE items (
     touched_at BIGINT NOT NULL
 );
 CREATE INDEX items_subject ON items (subject, touched_at);
-CREATE INDEX items_question ON items (question);
+CREATE INDEX items_question ON items (subject, SUBSTR(question, 1, 200)); -- a whole one may be too long for PostgreSQL to index
 CREATE INDEX items_state ON items (state, kind, complaints);
+CREATE INDEX items_department ON items (state, department);
+CREATE INDEX items_other ON items (state, other);
 
 -- The regression case that each resolved item left.
 CREATE TABLE cases (item BIGINT PRIMARY KEY, questions TEXT NOT NULL, refs TEXT NOT NULL);

@@ -12,4 +12,4 @@ CREATE TABLE credentials (
 );
 
 -- Lets the latency chart leave the traces themselves unread.
-CREATE INDEX traces_latency ON traces (asked, department, ms);
+CREATE INDEX traces_latency ON traces (department, asked, ms);

@@ -8,8 +8,8 @@ agent.too_long:
   en: That question is too long (%d characters; the limit is %d). Please shorten it.
   zh: 问题太长了（%d 字，上限 %d 字），请精简后再问。
 agent.limited:
-  en: You have asked %d questions this minute, which is the limit. Please ask again in a minute.
-  zh: 你这一分钟内已提问 %d 次，达到上限。请一分钟后再问。
+  en: You have reached the limit of %d questions and searches a minute. Please ask again in a minute.
+  zh: 你已达到每分钟 %d 次提问和搜索的上限。请一分钟后再问。
 agent.greeting:
   en: Hello! Ask me about the company's documents, and I will answer with my sources.
   zh: 你好！可以问我公司文档里的问题，我会附上出处。

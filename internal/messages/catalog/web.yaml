@@ -74,7 +74,7 @@ web.problem.unauthorized:
   en: "Sign in"
   zh: "登录"
 web.problem.unauthorized.help:
-  en: "Send “login” to deskmate in Slack, Feishu or WeCom, and open the link in its reply. Ops can also make you one with “deskmate login”."
+  en: "Send “login” to deskmate in Slack, Feishu or WeCom, and open the link in its reply. Ops can also make you a link with “deskmate login”."
   zh: "请在 Slack、飞书或企业微信中向 deskmate 发送“登录”，然后打开回复中的链接。运维也可以用“deskmate login”为你生成链接。"
 web.problem.link:
   en: "This link no longer works"
