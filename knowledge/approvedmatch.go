@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/viterin/vek/vek32"
@@ -22,6 +23,7 @@ const (
 	nearEnough   = 0.6
 	sameTopic    = 0.85
 	keptQuestion = 10_000
+	keptVector   = 90 * 24 * time.Hour // in the catalogue; one that is still needed is made again
 )
 
 // asked is what a Base keeps in memory about approved answers and known questions.
@@ -93,9 +95,10 @@ func (b *Base) embedKnown(ctx context.Context, all []*known) error {
 		for i, vector := range vectors {
 			key, packed := digest(texts[i]), packVector(vector)
 			set(key, packed)
-			rows = append(rows, []any{model, key, packed})
+			rows = append(rows, []any{model, key, packed, b.options.Now().UnixMilli()})
 		}
-		if err := cmp.Or(err, b.db.Insert(ctx, "question_vectors", rows)); err != nil {
+		_, failure := b.db.Exec(ctx, `DELETE FROM question_vectors WHERE stored < $1`, b.options.Now().Add(-keptVector).UnixMilli())
+		if err := cmp.Or(err, failure, b.db.Insert(ctx, "question_vectors", rows)); err != nil {
 			return err
 		}
 	}

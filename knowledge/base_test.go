@@ -63,7 +63,13 @@ func (l *library) ok(err error) {
 	}
 }
 
-func (l *library) setDay(day string) { l.now.Store(new(must(time.Parse(time.DateOnly, day)))) }
+// setDay also counts as a sync that found nothing new, so that no rights lapse.
+func (l *library) setDay(day string) {
+	l.now.Store(new(must(time.Parse(time.DateOnly, day))))
+	if l.Base != nil {
+		must(l.db.Exec(l.t.Context(), `UPDATE jobs SET ran_at = $1 WHERE name LIKE 'synced %'`, l.now.Load().UnixMilli()))
+	}
+}
 
 // write saves the files, deletes those with no content, and syncs.
 func (l *library) write(files map[string]string) *Report {

@@ -69,6 +69,7 @@ type Document struct {
 	Unreached bool
 	// Warning says what part of its file could not be read.
 	Warning string
+	entry   *entry
 }
 
 // Ref names the version chosen for today.
@@ -151,7 +152,7 @@ func (e *entry) version(c Collection, stored versionRecord) Version {
 func (b *Base) document(e *entry, day meta.Day) *Document {
 	c, _ := b.Collection(e.Collection) // one that is no longer configured has no readers
 	d := &Document{
-		ID: e.ID, Collection: e.Collection, Path: e.Path, URL: e.URL, Modified: time.UnixMilli(e.Modified),
+		ID: e.ID, Collection: e.Collection, Path: e.Path, URL: e.URL, Modified: time.UnixMilli(e.Modified), entry: e,
 		Version: e.version(c, e.versions[e.chosen(day)]),
 		Lapsed:  e.UnseenSince != 0 && b.options.Now().Sub(time.UnixMilli(e.UnseenSince)) > b.options.Lapse,
 	}

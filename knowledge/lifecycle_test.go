@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -158,4 +159,30 @@ func TestManyDatedNamesakesAreASeriesButPoliciesStillReplaceEachOther(t *testing
 			t.Errorf("with %q, %d documents are unclear editions, want %d", step.extra, got, step.unclear)
 		}
 	}
+}
+
+func TestRightsLapseWhenNoSyncRuns(t *testing.T) {
+	l := newLibrary(t, map[string]string{"a.md": "Limit 500.", "b.md": "Other.", "c.md": "More."})
+	ref := must(l.Search(t.Context(), Query{Audience: employee, Text: "limit"})).Hits[0].Document.Ref()
+	lapsed := func(when string) {
+		t.Helper()
+		result := must(l.Search(t.Context(), Query{Audience: employee, Text: "limit"}))
+		listed := must(l.Documents(t.Context(), func(d *Document) bool { return d.ReadBy(employee) }))
+		if result.Hits != nil || result.Impaired == "" || listed != nil || must(l.Readable(t.Context(), employee, []Ref{ref})) {
+			t.Errorf("%s: found %v and listed %v; want nothing readable, and an outage", when, result.Hits, listed)
+		}
+	}
+	l.now.Store(new(l.now.Load().Add(23 * time.Hour)))
+	l.finds(employee, "limit", "Limit 500.")
+	l.now.Store(new(l.now.Load().Add(2 * time.Hour)))
+	lapsed("after a day")
+
+	l.ok(os.Rename(l.dir, l.dir+"-away"))
+	if _, err := l.Sync(t.Context(), "docs", SyncOptions{}); err == nil {
+		t.Fatal("a missing folder synced")
+	}
+	lapsed("after a failed sync")
+	l.ok(os.Rename(l.dir+"-away", l.dir))
+	l.write(nil)
+	l.finds(employee, "limit", "Limit 500.")
 }

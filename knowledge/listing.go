@@ -52,17 +52,22 @@ func (b *Base) list(ctx context.Context) ([]*shelf, error) {
 // in order of collection and path. They must not be changed.
 func (b *Base) Documents(ctx context.Context, keep func(*Document) bool) (documents []*Document, err error) {
 	shelves, err := b.list(ctx)
+	neglected, failure := b.neglected(ctx)
+	if err := cmp.Or(err, failure); err != nil {
+		return nil, err
+	}
 	today := b.Today()
 	for _, s := range shelves {
 		d := b.standing(s, today).Document
-		if d.Unreached { // it lapses by the hour
+		if d.Unreached || neglected[d.Collection] { // it lapses by the hour
 			d = b.document(s.entry, today)
+			d.Lapsed = d.Lapsed || neglected[d.Collection]
 		}
 		if keep(d) {
 			documents = append(documents, d)
 		}
 	}
-	return documents, err
+	return documents, nil
 }
 
 // Find returns the documents that name may mean, of those for which keep holds.

@@ -17,18 +17,22 @@ import (
 
 // versions returns a document and all its versions, newest first; none if there is no such document.
 func (b *Base) versions(ctx context.Context, id string) (*Document, []Version, error) {
-	entries, err := load(ctx, b.db.Querier, `d.id = $1`, id)
-	if err != nil || len(entries) == 0 {
+	documents, err := b.documents(ctx, `d.id = $1`, id)
+	if err != nil || len(documents) == 0 {
 		return nil, nil, err
 	}
 	var stored []versionRecord
 	err = b.db.Select(ctx, &stored, `SELECT * FROM versions WHERE document_id = $1 ORDER BY number DESC`, id)
-	c, _ := b.Collection(entries[0].Collection)
 	versions := make([]Version, len(stored))
 	for i, v := range stored {
-		versions[i] = entries[0].version(c, v)
+		versions[i] = b.version(documents[0], v)
 	}
-	return b.document(entries[0], b.Today()), versions, err
+	return documents[0], versions, err
+}
+
+func (b *Base) version(d *Document, stored versionRecord) Version {
+	c, _ := b.Collection(d.Collection)
+	return d.entry.version(c, stored)
 }
 
 // A Change is a version, with the sentences that it added and removed.

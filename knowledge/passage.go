@@ -144,19 +144,50 @@ func (b *Base) Current(ctx context.Context, audience access.Audience, refs []Ref
 // Readable reports whether the audience may see a record of the past that was
 // derived from refs, such as a trace. The versions need not be in force.
 func (b *Base) Readable(ctx context.Context, audience access.Audience, refs []Ref) (bool, error) {
-	refs, ok, err := b.unfold(ctx, audience, refs, false)
-	if !ok {
-		return false, err
-	}
-	for _, ref := range refs {
-		d, versions, err := b.versions(ctx, ref.Document)
+	verdicts, err := b.Readables(ctx, audience, refs)
+	return err == nil && !slices.ContainsFunc(refs, func(ref Ref) bool { return !verdicts[ref] }), err
+}
+
+// Readables is Readable for each of many refs alone, in a few queries.
+func (b *Base) Readables(ctx context.Context, audience access.Audience, refs []Ref) (map[Ref]bool, error) {
+	verdicts := map[Ref]bool{}
+	for batch := range slices.Chunk(refs, 500) {
+		ids := make([]string, len(batch))
+		for i, ref := range batch {
+			ids[i] = ref.Document
+		}
+		documents, err := b.byID(ctx, ids)
+		for _, ref := range batch {
+			if _, known := verdicts[ref]; !known && err == nil {
+				verdicts[ref], err = b.readable(ctx, audience, ref, documents[ref.Document])
+			}
+		}
 		if err != nil {
+			return nil, err
+		}
+	}
+	return verdicts, nil
+}
+
+// readable judges one ref. d is its document, or nil.
+func (b *Base) readable(ctx context.Context, audience access.Audience, ref Ref, d *Document) (bool, error) {
+	if ref.ApprovedID() != 0 {
+		sources, ok, err := b.unfold(ctx, audience, []Ref{ref}, false)
+		if !ok {
 			return false, err
 		}
-		i := slices.IndexFunc(versions, func(v Version) bool { return v.Number == ref.Version })
-		if i < 0 || d.Lapsed || !audience.Reads(d.Collection, versions[i].Rule) {
+		return b.Readable(ctx, audience, sources)
+	}
+	if d == nil || d.Lapsed {
+		return false, nil
+	}
+	stored, held := d.entry.versions[ref.Version]
+	if !held {
+		if err := b.db.Get(ctx, &stored, `SELECT * FROM versions WHERE document_id = $1 AND number = $2`, d.ID, ref.Version); database.Missing(err) {
 			return false, nil
+		} else if err != nil {
+			return false, err
 		}
 	}
-	return true, nil
+	return audience.Reads(d.Collection, b.version(d, stored).Rule), nil
 }

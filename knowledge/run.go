@@ -82,8 +82,7 @@ func (b *Base) Run(ctx context.Context, alert func(ctx context.Context, collecti
 // awaitFirstSync has searches say that they are impaired until done is called, if the
 // collection has never been synced: a miss then is no sign that nothing is written.
 func (b *Base) awaitFirstSync(ctx context.Context, name string) (done func()) {
-	var synced bool
-	if err := b.db.Get(ctx, &synced, `SELECT COUNT(*) > 0 FROM jobs WHERE name = $1`, "synced "+name); err != nil || synced {
+	if last, err := b.lastSyncs(ctx); err != nil || !last[name].IsZero() {
 		return func() {}
 	}
 	b.unsynced.Add(1)

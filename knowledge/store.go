@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -103,13 +104,15 @@ func uncrowded(most int) string {
 // documents returns how the documents d for which where holds stand today.
 func (b *Base) documents(ctx context.Context, where string, args ...any) ([]*Document, error) {
 	entries, err := load(ctx, b.db.Querier, where, args...)
-	if err != nil {
+	neglected, failure := b.neglected(ctx)
+	if err := cmp.Or(err, failure); err != nil {
 		return nil, fmt.Errorf("read the catalogue: %w", err)
 	}
 	day := b.Today()
 	documents := make([]*Document, len(entries))
 	for i, e := range entries {
 		documents[i] = b.document(e, day)
+		documents[i].Lapsed = documents[i].Lapsed || neglected[e.Collection]
 	}
 	return documents, nil
 }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -47,9 +48,11 @@ func (b *Base) Sync(ctx context.Context, name string, options SyncOptions) (*Rep
 	}
 	defer unlock()
 	s := b.syncer(c, options)
-	if err := s.recall(ctx, `collection = $1`, name); err != nil {
+	last, err := b.lastSyncs(ctx)
+	if err := cmp.Or(err, s.recall(ctx, `collection = $1`, name)); err != nil {
 		return nil, err
 	}
+	s.last = last[name]
 	items, listErr := s.list(ctx)
 	if err := cmp.Or(ctx.Err(), s.apply(ctx, items, listErr == nil)); err != nil {
 		return nil, fmt.Errorf("sync %s: %w", name, err)
@@ -58,7 +61,7 @@ func (b *Base) Sync(ctx context.Context, name string, options SyncOptions) (*Rep
 		return nil, err
 	}
 	if !options.DryRun {
-		if _, err := b.db.Due(ctx, "synced "+name, b.options.Now(), 0); err != nil {
+		if _, err := b.db.Due(ctx, syncedJob+name, b.options.Now(), 0); err != nil {
 			return nil, err
 		}
 	}
@@ -68,12 +71,6 @@ func (b *Base) Sync(ctx context.Context, name string, options SyncOptions) (*Rep
 	return s.report, nil
 }
 
-// Synced reports whether a sync of the collection has run in the last quarter of an hour.
-func (b *Base) Synced(ctx context.Context, name string) (synced bool, err error) {
-	err = b.db.Get(ctx, &synced, `SELECT COUNT(*) > 0 FROM jobs WHERE name = $1 AND ran_at > $2`, "synced "+name, b.options.Now().Add(-remoteEvery).UnixMilli())
-	return synced, err
-}
-
 // A syncer is one run of Sync.
 type syncer struct {
 	*Base
@@ -81,6 +78,7 @@ type syncer struct {
 	collection Collection
 	known      map[string]*record // by path
 	uploaded   map[string]bool
+	last       time.Time // when the sync before it ended
 
 	mu     sync.Mutex
 	report *Report
@@ -201,8 +199,12 @@ func (s *syncer) lose(ctx context.Context, r *record, complete bool) error {
 	if s.DryRun || !complete && r.UnseenSince != 0 {
 		return nil
 	}
+	since := s.options.Now().UnixMilli()
+	if !s.last.IsZero() {
+		since = min(since, s.collection.due(s.last).UnixMilli())
+	}
 	return s.update(ctx, r.ID, func(_ database.Querier, r *record) error {
-		r.Deleted, r.UnseenSince = complete, s.options.Now().UnixMilli()
+		r.Deleted, r.UnseenSince = complete, since
 		return nil
 	})
 }

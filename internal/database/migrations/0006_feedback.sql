@@ -99,4 +99,5 @@ CREATE TABLE approved (
 );
 CREATE INDEX approved_serving ON approved (version) WHERE serving;
 
-CREATE TABLE question_vectors (model TEXT NOT NULL, question TEXT NOT NULL, vector BYTEA NOT NULL, PRIMARY KEY (model, question));
+CREATE TABLE question_vectors (model TEXT NOT NULL, question TEXT NOT NULL, vector BYTEA NOT NULL, stored BIGINT NOT NULL, PRIMARY KEY (model, question));
+CREATE INDEX question_vectors_age ON question_vectors (stored);
