@@ -25,6 +25,7 @@ func chatCommand() *cobra.Command {
 			if err := a.prepare(ctx); err != nil {
 				return err
 			}
+			defer a.keepFresh(ctx)()
 			options := terminal.Options{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Person: func(ctx context.Context) (access.Person, error) {
 				p, err := a.person(ctx, as)
 				p.ID = cmp.Or(p.ID, "terminal:"+cmp.Or(as, "anyone"))

@@ -9,7 +9,7 @@ import (
 // machine's, since their platforms sign by it.
 type clock struct {
 	now   func() time.Time
-	lease time.Duration // the bot's, which paces its periodic work; 0 for the default
+	lease time.Duration // the bot's; periodic work is paced by it
 }
 
 // clockKey holds a clock in a command's context, so that a test can live through a month.
@@ -19,5 +19,5 @@ func clockOf(ctx context.Context) clock {
 	if c, ok := ctx.Value(clockKey{}).(clock); ok {
 		return c
 	}
-	return clock{now: time.Now}
+	return clock{now: time.Now, lease: 15 * time.Second}
 }

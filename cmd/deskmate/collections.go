@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"path/filepath"
 
 	"deskmate/internal/config"
@@ -78,7 +77,7 @@ func (c collectionSettings) source(private []string) (source.Source, error) {
 	} else if c.BaseURL != "" || c.Exclude != nil {
 		errs = append(errs, errors.New("base_url and exclude go with folder"))
 	}
-	if base, err := url.Parse(c.BaseURL); c.BaseURL != "" && (err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https") {
+	if c.BaseURL != "" && !config.IsAddress(c.BaseURL, "http") {
 		errs = append(errs, errors.New("base_url must start with http:// or https://"))
 	}
 	for _, pattern := range c.Exclude {

@@ -95,6 +95,7 @@ func (a *app) demo(ctx context.Context, cmd *cobra.Command, listener net.Listene
 	if err := a.prepare(ctx); err != nil {
 		return err
 	}
+	defer a.keepFresh(ctx)()
 	b, err := a.newBot()
 	if err != nil {
 		return err

@@ -35,6 +35,7 @@ func mcpCommand() *cobra.Command {
 			if err := a.prepare(ctx); err != nil {
 				return err
 			}
+			defer a.keepFresh(ctx)()
 			return mcp.Server{Bot: b, Version: version, Logger: a.log}.Serve(ctx, token, cmd.InOrStdin(), cmd.OutOrStdout())
 		}),
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/user"
 	"slices"
 	"strings"
@@ -55,6 +56,9 @@ func reviewCommand(line func(args []string) ([]string, error)) *cobra.Command {
 		RunE: f.withApp(func(ctx context.Context, a *app, cmd *cobra.Command, _ []string) error {
 			person, err := a.reviewer(ctx, as)
 			if err != nil {
+				return err
+			}
+			if err := a.freshen(ctx, false, io.Discard); err != nil { // or with no server, the items' documents have lapsed
 				return err
 			}
 			b, err := a.newBot()

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"deskmate/adapters/slack"
 	"deskmate/adapters/slack/slacktest"
@@ -63,6 +67,28 @@ func TestChat(t *testing.T) {
 	if out := wantRun(t, input, []string{"chat", "--config", file}, 0, "Thank you"); strings.Contains(out, "4.2") {
 		t.Errorf("an employee of no department got:\n%s", out)
 	}
+}
+
+func TestWithNoServerCommandsKeepTheDocumentsFromLapsing(t *testing.T) {
+	file := smallOffice(t, "")
+	var days atomic.Int64
+	ctx := context.WithValue(t.Context(), clockKey{}, clock{now: func() time.Time { return time.Now().AddDate(0, 0, int(days.Load())) }, lease: time.Minute})
+	wantRunIn(ctx, t, "How many days of annual leave do I get?\nvote down outdated\n", []string{"chat", "--config", file}, 0, "23 days")
+	days.Add(2)
+	wantRunIn(ctx, t, "", []string{"queue", "--config", file}, 0, "annual leave")
+
+	var out transcript
+	in, typing := io.Pipe()
+	exited, frozen := make(chan int), time.Now().AddDate(0, 0, 3)
+	ctx = context.WithValue(t.Context(), clockKey{}, clock{now: func() time.Time { return frozen }, lease: 30 * time.Millisecond})
+	go func() { exited <- run(ctx, []string{"chat", "--config", file}, in, &out, &out) }()
+	fmt.Fprintln(typing, "hello") // which is read only after the first sync
+	writeFile(t, filepath.Join(filepath.Dir(file), "bikes.md"), "# Bicycles\n\nThe shed is behind building C.")
+	eventually(t, &out, func() bool {
+		return !strings.Contains(wantRun(t, "", []string{"sync", "--dry-run", "--config", file}, 0), "1 added")
+	})
+	typing.Close()
+	<-exited
 }
 
 func TestDoctorNamesEachFaultWithItsFix(t *testing.T) {

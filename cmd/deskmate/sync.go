@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -73,12 +75,38 @@ func (a *app) sync(ctx context.Context, names []string, options knowledge.SyncOp
 
 // prepare syncs before a command that answers: folders always, and any other
 // source if it has not been lately. It prints only what needs attention.
-func (a *app) prepare(ctx context.Context) error {
+func (a *app) prepare(ctx context.Context) error { return a.freshen(ctx, true, a.stderr) }
+
+// keepFresh goes on syncing for a command that may run for days with no server beside it,
+// whose documents would otherwise lapse.
+func (a *app) keepFresh(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var syncing sync.WaitGroup
+	syncing.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(4 * a.clock.lease):
+			}
+			if err := a.freshen(ctx, true, io.Discard); err != nil && ctx.Err() == nil {
+				a.log.Warn("cannot sync", "cause", err)
+			}
+		}
+	})
+	return func() {
+		cancel()
+		syncing.Wait()
+	}
+}
+
+// freshen syncs the collections that have not been lately, and with folders, every folder.
+func (a *app) freshen(ctx context.Context, folders bool, remarks io.Writer) error {
 	var names []string
 	for _, c := range a.knowledge.Collections() {
 		if synced, err := a.knowledge.Synced(ctx, c.Name); err != nil {
 			return err
-		} else if _, local := c.Source.(folder.Folder); local || !synced {
+		} else if _, local := c.Source.(folder.Folder); local && folders || !synced {
 			names = append(names, c.Name)
 		}
 	}
@@ -88,13 +116,13 @@ func (a *app) prepare(ctx context.Context) error {
 	err := a.sync(ctx, names, knowledge.SyncOptions{}, func(report *knowledge.Report) {
 		const most = 5
 		for _, remark := range report.NotRead[:min(most, len(report.NotRead))] {
-			fmt.Fprintf(printable{a.stderr}, "Not read: %s: %s\n", remark.Path, remark.Text)
+			fmt.Fprintf(printable{remarks}, "Not read: %s: %s\n", remark.Path, remark.Text)
 		}
 		if len(report.NotRead) > most {
-			fmt.Fprintf(a.stderr, "Not read: %d more; 'deskmate sync' lists them all.\n", len(report.NotRead)-most)
+			fmt.Fprintf(remarks, "Not read: %d more; 'deskmate sync' lists them all.\n", len(report.NotRead)-most)
 		}
 		if len(report.Added)+len(report.Changed)+len(report.NotRead)+report.Unchanged == 0 {
-			fmt.Fprintf(a.stderr, "No documents were found in %s.\n", cmp.Or(a.settings.docs, report.Collection))
+			fmt.Fprintf(remarks, "No documents were found in %s.\n", cmp.Or(a.settings.docs, report.Collection))
 		}
 	})
 	if err != nil && ctx.Err() == nil {

@@ -13,6 +13,7 @@ import (
 	"deskmate/adapters/mcp"
 	"deskmate/adapters/web"
 	"deskmate/bot"
+	"deskmate/internal/config"
 )
 
 // An origin is a scheme and a host, with no final slash.
@@ -22,7 +23,7 @@ func (o *origin) UnmarshalText(text []byte) error {
 	u, err := url.Parse(strings.TrimSuffix(string(text), "/"))
 	if len(text) == 0 {
 		return nil
-	} else if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || *u != (url.URL{Scheme: u.Scheme, Host: u.Host}) {
+	} else if err != nil || !config.IsAddress(string(text), "http") || *u != (url.URL{Scheme: u.Scheme, Host: u.Host}) {
 		return errors.New("public_url must be an address with no path, such as https://deskmate.example.com")
 	}
 	*o = origin(strings.ToLower(u.String()))
