@@ -1,3 +1,5 @@
 package agent
 
 const Closest = closest
+
+var Listed = listed

@@ -107,18 +107,19 @@ func (a *Agent) Memory(ctx context.Context, person string, own access.Audience, 
 	if err != nil || profile.Language == "" {
 		return lang.Text("agent.memory.none"), err
 	}
+	var refs []knowledge.Ref
+	for _, t := range profile.Topics {
+		refs = append(refs, t.Ref)
+	}
+	readable, err := a.options.Knowledge.Readables(ctx, own, refs)
 	var topics []string
 	for _, t := range profile.Topics {
-		readable, err := a.options.Knowledge.Readable(ctx, own, []knowledge.Ref{t.Ref})
-		if err != nil {
-			return "", err
-		}
-		if readable && len(topics) < 5 {
+		if readable[t.Ref] && len(topics) < 5 {
 			topics = append(topics, lang.Text("agent.memory.topic", t.Title, t.Times))
 		}
 	}
 	return lang.Text("agent.memory", lang.Text("agent.memory."+string(profile.Language)), lang.Text("agent.memory."+cmp.Or(profile.Length, "usual")),
-		cmp.Or(strings.Join(topics, ", "), "–")), nil
+		cmp.Or(strings.Join(topics, ", "), "–")), err
 }
 
 // Forget erases a person's profile and their turns in every conversation.

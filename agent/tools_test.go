@@ -61,3 +61,9 @@ func TestDirectoryAndHistory(t *testing.T) {
 	r := c.ask("lin.wei", "What changed in the dress code?").says("Added: Ties are optional.", "no longer in force: Ties are required.").omits("Shoes")
 	r.expect(must(c.options.Knowledge.Current(t.Context(), access.Only(c.person("lin.wei")), r.Refs)), "an answer that may be delivered")
 }
+
+func TestAConfirmationShowsNumbersAsTheyAreWritten(t *testing.T) {
+	if got := agent.Listed([]byte(`{"amount": 1500000, "days": 0.5}`)); got != "- amount: 1500000\n- days: 0.5" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -188,22 +188,23 @@ func (a *Agent) TraceFor(ctx context.Context, reviewers access.Audience, id stri
 	if t.Private {
 		t.Asker, t.Channel, t.Conversation = "", "", ""
 	}
-	verdicts := map[knowledge.Ref]bool{}
-	hidden := func(ref knowledge.Ref) bool {
-		if _, known := verdicts[ref]; !known && err == nil {
-			verdicts[ref], err = a.options.Knowledge.Readable(ctx, reviewers, []knowledge.Ref{ref})
+	refs := slices.Clone(t.Refs)
+	for _, search := range t.Searches {
+		for _, c := range search.Candidates {
+			refs = append(refs, c.Ref)
 		}
-		return !verdicts[ref]
 	}
+	readable, err := a.options.Knowledge.Readables(ctx, reviewers, refs)
+	if err != nil {
+		return nil, err
+	}
+	hidden := func(ref knowledge.Ref) bool { return !readable[ref] }
 	for i := range t.Searches {
 		t.Searches[i].Candidates = slices.DeleteFunc(t.Searches[i].Candidates, func(c Candidate) bool { return hidden(c.Ref) })
 	}
 	if slices.ContainsFunc(t.Refs, hidden) {
 		t.Refs, t.Answer, t.Cited, t.Sentences, t.Findings, t.Given, t.Rewrite, t.Department = nil, "", nil, nil, nil, nil, "", ""
 		t.Searches = t.Searches[:min(1, len(t.Searches))] // the later ones are in a model's words
-	}
-	if err != nil {
-		return nil, err
 	}
 	return t, nil
 }

@@ -12,7 +12,6 @@ import (
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
 	"deskmate/knowledge/meta"
-	"deskmate/knowledge/source"
 )
 
 // A Reading is a passage among its neighbours.
@@ -207,10 +206,7 @@ func (b *Bot) PutDocument(ctx context.Context, c Call, collection, name string, 
 	if _, err := b.sent(ctx, c, collection, name); err != nil {
 		return Listing{}, err
 	}
-	data, err := io.ReadAll(io.LimitReader(content, source.MaxBytes+1))
-	if len(data) > source.MaxBytes {
-		err = errTooLarge
-	}
+	data, err := readFile(content)
 	if err != nil {
 		return Listing{}, Invalid("the file cannot be taken: " + err.Error())
 	}

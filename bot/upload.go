@@ -110,8 +110,14 @@ func download(ctx context.Context, l *link, from Target, file File) (name string
 		return name, nil, err
 	}
 	defer content.Close()
-	if data, err = io.ReadAll(io.LimitReader(content, source.MaxBytes+1)); len(data) > source.MaxBytes {
-		return name, nil, errTooLarge
-	}
+	data, err = readFile(content)
 	return name, data, err
+}
+
+func readFile(content io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(content, source.MaxBytes+1))
+	if len(data) > source.MaxBytes {
+		return nil, errTooLarge
+	}
+	return data, err
 }

@@ -77,7 +77,7 @@ func New(o Options) *Loop {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	return &Loop{NewVotes(o.DB, o.Knowledge), o}
+	return &Loop{&Votes{o.DB, o.Knowledge}, o}
 }
 
 func (l *Loop) now() int64 { return l.options.Now().UnixMilli() }
@@ -130,6 +130,8 @@ func (r Reviewer) audience() access.Audience {
 	return access.Audience{People: []access.Person{r.Person}, Ceiling: r.Ceiling}
 }
 
+func (r Reviewer) reviews() bool { return r.Ops || len(r.AdminOf) > 0 }
+
 // AnswersFor reports whether r is ops, or an admin of any of the departments.
 func (r Reviewer) AnswersFor(departments ...string) bool {
 	return r.Standing == access.Employee && (r.Ops || slices.ContainsFunc(departments, func(d string) bool { return d != "" && people.Governs(r.Person, d) }))
@@ -156,7 +158,8 @@ const (
 	ErrNotSpotCheck  Refusal = "feedback.not_spot_check"
 )
 
-// Maintain does the periodic work that is due. Call it every minute or so. One job's failure does not stop the others.
+// Maintain does the periodic work that is due. Call it every minute or so. One job's failure does not stop
+// the others, and one that is interrupted is due again.
 func (l *Loop) Maintain(ctx context.Context) (notices []Notice, err error) {
 	now := l.options.Now().In(l.base.Location())
 	// Weeks end on Monday at nine, when people are there to read about them.
@@ -181,6 +184,9 @@ func (l *Loop) Maintain(ctx context.Context) (notices []Notice, err error) {
 			var more []Notice
 			more, failure = job.run(ctx, job.at)
 			notices = append(notices, more...)
+			if ctx.Err() != nil { // the server is stopping; the job must not wait a week
+				_, failure = l.db.Exec(context.WithoutCancel(ctx), `DELETE FROM jobs WHERE name = $1`, "feedback "+job.name)
+			}
 		}
 		err = errors.Join(err, failure)
 	}

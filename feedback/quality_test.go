@@ -16,6 +16,7 @@ import (
 	"deskmate/bot"
 	"deskmate/bot/bottest"
 	"deskmate/feedback"
+	"deskmate/internal/models"
 	"deskmate/internal/models/modelstest"
 	"deskmate/knowledge"
 	"deskmate/knowledge/access"
@@ -164,6 +165,23 @@ func TestTheWeeklyReviewKeepsToTheModelsCeiling(t *testing.T) {
 	c.Press("hana", shown.One(), "Bad")
 	c.wantFeedback(0.25)
 	c.say("hana", "queue").Says("not helpful ×1").Omits("spot check")
+}
+
+func TestAnInterruptedReviewIsTakenUpAgain(t *testing.T) {
+	model := modelstest.NewChatServer(t)
+	c := open(t, func(o *bottest.Options) { o.Bot.Feedback.Chat = model.Chat() })
+	ctx, stop := context.WithCancel(t.Context())
+	model.Answer(func(models.Request) modelstest.Turn {
+		stop()
+		return modelstest.Turn{Text: `{"relevance": 5, "faithfulness": 5, "completeness": 5, "citations": 5}`}
+	})
+	c.maintain(0)
+	c.say("u0", leave)
+	c.catchUp()
+	c.pass(week)
+	_, _ = c.Bot.Feedback().Maintain(ctx)
+	c.holds(c.maintain(time.Minute)["hana"], "questions 1", "#1", "!#2")
+	c.wantFeedback(1)
 }
 
 func TestAQuestionIsSpotCheckedOnce(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -27,13 +28,17 @@ func (l *Loop) sight(r Reviewer) *sight {
 	return &sight{Reviewer: r, base: l.base, verdicts: map[knowledge.Ref]bool{}}
 }
 
+// learn judges at once those of refs that are new.
+func (s *sight) learn(ctx context.Context, refs []knowledge.Ref) {
+	refs = slices.DeleteFunc(slices.Clone(refs), func(ref knowledge.Ref) bool { _, known := s.verdicts[ref]; return known })
+	verdicts, err := s.base.Readables(ctx, s.audience(), refs)
+	maps.Copy(s.verdicts, verdicts)
+	s.err = cmp.Or(s.err, err)
+}
+
 func (s *sight) reads(ctx context.Context, refs ...knowledge.Ref) bool {
-	return !slices.ContainsFunc(refs, func(ref knowledge.Ref) bool {
-		if _, known := s.verdicts[ref]; !known && s.err == nil {
-			s.verdicts[ref], s.err = s.base.Readable(ctx, s.audience(), []knowledge.Ref{ref})
-		}
-		return !s.verdicts[ref]
-	})
+	s.learn(ctx, refs)
+	return s.err == nil && !slices.ContainsFunc(refs, func(ref knowledge.Ref) bool { return !s.verdicts[ref] })
 }
 
 func (s *sight) sees(ctx context.Context, it Item) bool {
@@ -88,6 +93,11 @@ func (l *Loop) list(ctx context.Context, r Reviewer, department string, limit in
 			return nil, err
 		}
 		slices.SortFunc(items, func(a, b Item) int { return slices.Index(batch, a.ID) - slices.Index(batch, b.ID) })
+		var refs []knowledge.Ref
+		for _, it := range items {
+			refs = append(refs, it.Refs.V...)
+		}
+		s.learn(ctx, refs)
 		for _, it := range items {
 			if s.sees(ctx, it) {
 				seen = append(seen, it)

@@ -80,8 +80,9 @@ func (l *Loop) digests(ctx context.Context, until time.Time) (notices []Notice, 
 		owners[access.Fold(d.Meta.Owner)] = d.Meta.Owner != ""
 	}
 	for _, p := range everyone {
-		r, owns := Reviewer{p, l.options.Ceiling}, slices.ContainsFunc(append([]string{p.ID, p.Email}, p.Accounts...), func(name string) bool { return owners[access.Fold(name)] })
-		if p.Standing != access.Employee || !owns && !p.Ops && len(p.AdminOf) == 0 {
+		r := Reviewer{p, l.options.Ceiling}
+		owns := slices.ContainsFunc(append([]string{p.ID, p.Email}, p.Accounts...), func(name string) bool { return owners[access.Fold(name)] })
+		if p.Standing != access.Employee || !owns && !r.reviews() {
 			continue
 		}
 		theirs := slices.DeleteFunc(slices.Clone(expiring), func(d *knowledge.Document) bool {
@@ -98,23 +99,25 @@ func (l *Loop) digests(ctx context.Context, until time.Time) (notices []Notice, 
 // digest has no text if there is nothing to tell.
 func (l *Loop) digest(ctx context.Context, r Reviewer, until time.Time, expiring []*knowledge.Document) (Notice, error) {
 	n := Notice{ID: fmt.Sprint("digest ", until.Unix()), To: r.ID, Lang: l.language(ctx, r.ID)}
-	periods, err := l.Stats(ctx, r, until, week, 1)
-	gaps, gapsErr := l.Gaps(ctx, r, until.Add(-week))
-	queue, queueErr := l.Queue(ctx, r, "", digestLines/2)
-	if err := errors.Join(err, gapsErr, queueErr); err != nil {
-		return n, err
-	}
 	var figures, unanswered, waiting, ending []string
-	if p := periods[0]; p.Answered+p.Refused > 0 {
-		figures = []string{p.Line(n.Lang)}
-		for _, g := range gaps[:min(len(gaps), digestLines)] {
-			line, refs := g.Line(n.Lang)
-			unanswered, n.Refs = append(unanswered, line), append(n.Refs, refs...)
+	if r.reviews() {
+		periods, err := l.Stats(ctx, r, until, week, 1)
+		gaps, gapsErr := l.Gaps(ctx, r, until.Add(-week))
+		queue, queueErr := l.Queue(ctx, r, "", digestLines/2)
+		if err := errors.Join(err, gapsErr, queueErr); err != nil {
+			return n, err
 		}
-	}
-	for _, it := range queue {
-		if it.OpenedAt <= until.UnixMilli() || it.Kind == SpotCheck {
-			waiting, n.Refs = append(waiting, it.Line(n.Lang, l.options.Now())), append(n.Refs, it.Refs.V...)
+		if p := periods[0]; p.Answered+p.Refused > 0 {
+			figures = []string{p.Line(n.Lang)}
+			for _, g := range gaps[:min(len(gaps), digestLines)] {
+				line, refs := g.Line(n.Lang)
+				unanswered, n.Refs = append(unanswered, line), append(n.Refs, refs...)
+			}
+		}
+		for _, it := range queue {
+			if it.OpenedAt <= until.UnixMilli() || it.Kind == SpotCheck {
+				waiting, n.Refs = append(waiting, it.Line(n.Lang, l.options.Now())), append(n.Refs, it.Refs.V...)
+			}
 		}
 	}
 	for _, d := range expiring[:min(len(expiring), 3*digestLines)] {

@@ -51,7 +51,10 @@ func (l *Loop) review(ctx context.Context, until time.Time) (_ []Notice, err err
 
 func (l *Loop) openSpotCheck(ctx context.Context, t *agent.Trace) error {
 	var s showing
-	if err := l.db.Get(ctx, &s, selectShowings+`WHERE answer = $1`, t.ID); err != nil {
+	err := l.db.Get(ctx, &s, selectShowings+`WHERE answer = $1 AND NOT EXISTS (SELECT 1 FROM items WHERE subject = $1)`, t.ID)
+	if database.Missing(err) {
+		return nil // an interrupted review has opened it
+	} else if err != nil {
 		return err
 	}
 	it, err := l.describe(ctx, s, t)

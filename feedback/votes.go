@@ -50,9 +50,6 @@ type Votes struct {
 	base *knowledge.Base
 }
 
-// NewVotes returns the votes kept in db, on answers drawn from base.
-func NewVotes(db *database.DB, base *knowledge.Base) *Votes { return &Votes{db, base} }
-
 // Show opens an answer to votes.
 func (v *Votes) Show(ctx context.Context, s Showing) error {
 	_, err := v.db.Exec(ctx, `INSERT INTO showings (answer, asker, place, private, refs, shown_at) VALUES ($1, $2, $3, $4, $5, $6)

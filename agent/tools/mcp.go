@@ -60,14 +60,11 @@ func (m *MCP) transport(ctx context.Context, client *http.Client, v values) mcp.
 		}
 		return &mcp.CommandTransport{Command: command, TerminateDuration: 200 * time.Millisecond}
 	}
-	withHeaders, base := *client, client.Transport
-	if base == nil {
-		base = http.DefaultTransport
-	}
+	withHeaders := *client
 	withHeaders.Transport = roundTripper(func(r *http.Request) (*http.Response, error) {
 		r = r.Clone(r.Context())
 		m.Headers.set(r.Header, v)
-		return base.RoundTrip(r)
+		return http.DefaultTransport.RoundTrip(r)
 	})
 	return &mcp.StreamableClientTransport{Endpoint: m.URL, HTTPClient: &withHeaders, MaxRetries: -1, DisableStandaloneSSE: true}
 }

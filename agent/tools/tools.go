@@ -58,10 +58,7 @@ type backend interface {
 }
 
 // Options holds what a Set is handed. The zero value works.
-type Options struct {
-	Client *http.Client
-	Log    *slog.Logger
-}
+type Options struct{ Log *slog.Logger }
 
 // A Set is the configured tools. It is safe for concurrent use.
 type Set struct{ tools []*Tool }
@@ -73,8 +70,7 @@ func Open(_ context.Context, cfg Config, opts Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	client := *cmp.Or(opts.Client, http.DefaultClient)
-	client.CheckRedirect = sameHostOnly
+	client := http.Client{CheckRedirect: sameHostOnly}
 	for _, t := range tools {
 		t.client, t.log = &client, cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
 	}

@@ -204,11 +204,11 @@ func TestRightsLapseWhileTheDirectoryIsDown(t *testing.T) {
 	c.slack.accounts = []people.Account{member("U1", "mei@example.com"), member("U2", "")}
 	c.via("slack:U1")
 	c.slack.down = true
-	c.now = c.now.Add(50 * time.Minute)
+	c.now = c.now.Add(time.Hour - time.Second)
 	if p := c.via("slack:U1"); p.Level() != access.Confidential || p.Lapsed {
 		t.Errorf("within the hour: %+v", p)
 	}
-	c.now = c.now.Add(11 * time.Minute)
+	c.now = c.now.Add(2 * time.Second)
 	for _, account := range []string{"slack:U1", "slack:U2"} {
 		if p := c.via(account); p.Level() != access.Public || !p.Lapsed || p.Ops {
 			t.Errorf("%s after the hour: %+v", account, p)
