@@ -135,4 +135,4 @@ func body(response *http.Response, err error) string {
 	return string(reply)
 }
 
-func get(address string) string { return body(http.Get(address)) } //nolint:bodyclose // body does
+func get(address string) string { return body(http.Get(address)) }

@@ -30,7 +30,7 @@ func (token bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // send posts a form or JSON, and returns the reply's body.
 func send(client *http.Client, address, content string) string {
-	return body(client.Post(address, "application/x-www-form-urlencoded", strings.NewReader(content))) //nolint:bodyclose // body does
+	return body(client.Post(address, "application/x-www-form-urlencoded", strings.NewReader(content)))
 }
 
 func withCookies() *http.Client {
