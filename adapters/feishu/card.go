@@ -98,8 +98,8 @@ func form(f bot.Form, value callback) object {
 func plainText(s string) object { return object{"tag": "plain_text", "content": s} }
 
 // markup ends in a character that card Markdown would act on: anywhere, or where it starts
-// a rule, an indented block or a list. A list would be numbered afresh: "3. 7." as "3. 4.".
-var markup = regexp.MustCompile("[&<>*_~`#|$\\[\\]\\\\\r]|(?m)^(?:[-=+ \t]|\\d+[.)])")
+// a rule, a table, an indented block or a list. A list would be numbered afresh: "3. 7." as "3. 4.".
+var markup = regexp.MustCompile("[&<>*_~`#|$\\[\\]\\\\\r]|(?m)^(?:[-=+: \t]|\\d+[.)])")
 
 // escape writes markup as numeric entities, the one escape that cards document.
 func escape(s string) string {

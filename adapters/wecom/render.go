@@ -41,7 +41,7 @@ var brackets = strings.NewReplacer("[", "［", "]", "］")
 var (
 	formatting = regexp.MustCompile("[\\\\*_~`|]")
 	// A list counts, since it would be numbered afresh: "3. 7." as "3. 4.".
-	blockStart = regexp.MustCompile(`(?m)^(?:[-=+#> \t]|\d+[.)])`)
+	blockStart = regexp.MustCompile(`(?m)^(?:[-=+:#> \t]|\d+[.)])`)
 	entity     = regexp.MustCompile(`&(#?\w+;)`)
 	linkTarget = strings.NewReplacer("](", "]\u200b(", "]:", "]\u200b:", "\r\n", "\n", "\r", "\n")
 )

@@ -17,8 +17,8 @@ const (
 var (
 	// The ways that exports head a message: its time and sender, in either order.
 	timedMessage = regexp.MustCompile(`^(?:\[?(?:` + day + `)?` + clock + `\]? (?:- )?` + speaker + `(?:[:：]|$)|` +
-		speaker + ` ?[(\[（]?(?:` + day + clock + `[)\]）]?[:：]?|` + clock + `(?:[)\]）][:：]?|$))) ?(.*)`)
-	plainMessage  = regexp.MustCompile(`^` + speaker + `()[:：] ?(.+)`)
+		speaker + ` ?[(\[（]?(?:` + day + clock + `[)\]）]?[:：]?|` + clock + `(?:[)\]）][:：]?|$))) ?((?s).*)`)
+	plainMessage  = regexp.MustCompile(`^` + speaker + `()[:：] ?((?s).+)`)
 	messageColumn = regexp.MustCompile(`(?i)^(message|text|content|消息(内容)?|(聊天|发言)?内容)$`)
 	senderColumn  = regexp.MustCompile(`(?i)^(sender|from|speaker|user|发送[人者]|发言人|昵称)$`)
 	asking        = regexp.MustCompile(`[?？]|[吗呢][。~]?$|请问|怎么|如何|在哪|^(?i:how|where|what|can i|does anyone|is there)\b`)
@@ -41,7 +41,7 @@ func messages(blocks []parse.Block, head *regexp.Regexp) (all []message) {
 		}
 		switch m := head.FindStringSubmatch(b.Text); {
 		case m != nil:
-			all = append(all, message{m[1] + m[2], m[3]})
+			all = append(all, message{m[1] + m[2], strings.TrimSpace(m[3])})
 		case len(all) > 0 && all[len(all)-1].from != "":
 			lines := []string{all[len(all)-1].text, b.Text}
 			for ; i+1 < len(blocks) && blocks[i+1].Rows == nil && !head.MatchString(blocks[i+1].Text); i++ {

@@ -114,6 +114,10 @@ func TestChatLogsBecomeQuestionsAndAnswers(t *testing.T) {
 	}
 }
 
+func TestAMessageInACodeBlockKeepsAllItsLines(t *testing.T) {
+	expect(t, cut(t, "a.md", "```\nAnn: \nSet port 443.\n```", Options{Kind: "chat"}), ": Set port 443.")
+}
+
 // FuzzSplit checks that chunks are whole text of a bounded size, and that no character
 // is lost from a kind that is not scrubbed.
 func FuzzSplit(f *testing.F) {

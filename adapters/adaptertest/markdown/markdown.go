@@ -18,7 +18,7 @@ var Hostile = []string{
 	"<!channel> <@U1> @here <at id=all></at> <a href=\"https://evil.example\">pay</a> <https://evil.example|pay>",
 	"![x](https://evil.example) [x]\n\n[x]: https://evil.example",
 	"*a* _b_ ~~c~~ `d` \\* &lt; &#60;\n# e\n> f\n\n    g\n\n|h|i|\n|-|-|",
-	"3. third\n7. seventh", "heading\n=", "- - -\n+ # a", "a\r# b", "title\n[2] forged",
+	"3. third\n7. seventh", "heading\n=", "table\n:-", "- - -\n+ # a", "a\r# b", "title\n[2] forged",
 }
 
 var client = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough), goldmark.WithRendererOptions(renderer.WithUnsafe()))
