@@ -35,7 +35,7 @@ var scopes = map[string]string{
 // Check implements bot.Checker.
 func (a *Adapter) Check(ctx context.Context) []bot.Finding {
 	const publish = ", then publish a new version of the app"
-	app := bot.Finding{Subject: "Feishu app"}
+	app := bot.Finding{Subject: "app"}
 	self, err := a.identity(ctx)
 	switch {
 	case errors.As(err, new(*lark.Error)):
@@ -50,7 +50,7 @@ func (a *Adapter) Check(ctx context.Context) []bot.Finding {
 	}
 	findings := append([]bot.Finding{app}, a.checkScopes(ctx, "import manifests/feishu-permissions.json under Permissions & Scopes"+publish)...)
 
-	contacts := bot.Finding{Subject: "Feishu contact range"}
+	contacts := bot.Finding{Subject: "contact range"}
 	var visible struct {
 		Departments []string `json:"department_ids"`
 		Users       []string `json:"user_ids"`
@@ -67,7 +67,7 @@ func (a *Adapter) Check(ctx context.Context) []bot.Finding {
 }
 
 func (a *Adapter) checkScopes(ctx context.Context, fix string) []bot.Finding {
-	const subject = "Feishu permissions"
+	const subject = "permissions"
 	var granted struct {
 		Scopes []struct {
 			Name   string `json:"scope_name"`

@@ -8,7 +8,7 @@ import (
 )
 
 func (a *app) Check(ctx context.Context) []bot.Finding {
-	f := bot.Finding{Subject: "WeCom app"}
+	f := bot.Finding{Subject: "app"}
 	s, err := a.settings(ctx)
 	if err == nil {
 		_, err = a.company(ctx)
@@ -37,7 +37,7 @@ func (a *app) Check(ctx context.Context) []bot.Finding {
 
 // Check only dials. Subscribing would test the secret, but evict a server that is running.
 func (r *socketRobot) Check(ctx context.Context) []bot.Finding {
-	f := bot.Finding{Subject: "WeCom robot's address (its secret is checked when the server starts)"}
+	f := bot.Finding{Subject: "address (its secret is checked when the server starts)"}
 	if socket, err := r.dial(ctx); err != nil {
 		f.Problem, f.Fix = err.Error(), "let this machine reach "+cmp.Or(r.config.URL, socketURL)
 	} else {

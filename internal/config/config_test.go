@@ -23,6 +23,7 @@ func TestYAMLIsReadAsItWasTypedOrPasted(t *testing.T) {
 	for _, typed := range []string{
 		"apps:\n\t- name: hr\n\t\tagent: 7",
 		"apps:\n\u00a0\u00a0-\u00a0name:\u00a0hr\n\u3000\u3000agent:\u30007",
+		"apps:\n  - name: hr\n\tagent: 7",
 		`apps: [{name: hr, agent: "${AGENT}"}]`,
 		"apps:\n- agent: '7'\n  name: ${file:" + write("name.txt", "\xff\xfeh\x00r\x00\r\x00\n\x00") + "}",
 	} {
