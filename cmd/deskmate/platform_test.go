@@ -169,12 +169,11 @@ func (r replies) tells(f *fact) replies {
 
 var refusal = regexp.MustCompile(`could not find|am not sure|没有找到答案|不确定答案`)
 
-func (r replies) refuses() replies {
+func (r replies) refuses() {
 	r.t.Helper()
 	if !refusal.MatchString(r.String()) {
 		r.t.Errorf("want a refusal, got:\n%s", r)
 	}
-	return r
 }
 
 // privately checks that the asker was told a fact directly, and returns what the group got.
