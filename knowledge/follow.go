@@ -65,17 +65,38 @@ func (b *Base) Refresh(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("follow the change log: %w", err)
 	}
-	for _, e := range entries {
-		if err := b.shelve(ctx, e); err != nil {
-			return fmt.Errorf("index %s: %w", e.Path, err)
+	// One core reads the catalogue while another indexes what it has read.
+	read := make(chan []unread, 64)
+	go func() {
+		defer close(read)
+		for _, e := range entries {
+			var units []unread
+			if units, err = b.shelve(ctx, e); err != nil {
+				err = fmt.Errorf("index %s: %w", e.Path, err)
+				return
+			}
+			read <- units
+		}
+	}()
+	for units := range read {
+		for _, u := range units {
+			b.index.Put(u.label.unit, u.label, u.passages)
 		}
 	}
-	b.followed = latest
-	return nil
+	if err == nil {
+		b.followed = latest
+	}
+	return err
 }
 
-// shelve indexes each version of e that can be chosen on some day, and drops the others.
-func (b *Base) shelve(ctx context.Context, e *entry) error {
+// An unread is a version that the index has yet to take in.
+type unread struct {
+	label    shelved
+	passages []index.Passage
+}
+
+// shelve keeps in the index each version of e that can be chosen on some day, drops the others, and returns those that it lacks.
+func (b *Base) shelve(ctx context.Context, e *entry) (lacking []unread, err error) {
 	if e.Deleted {
 		clear(e.versions)
 	}
@@ -83,16 +104,18 @@ func (b *Base) shelve(ctx context.Context, e *entry) error {
 	b.standing(s, b.Today()) // now, so that no question waits for it
 	var keys []string
 	for _, v := range e.versions {
-		key := e.unit(v.Number)
-		keys = append(keys, key)
-		if held, embedded := b.index.Relabel(key, shelved{v.Number, key, s}); held && (embedded || !b.resident().vectors) {
-			continue
+		label := shelved{v.Number, e.unit(v.Number), s}
+		keys = append(keys, label.unit)
+		if slices.Contains(b.indexed[e.ID], label.unit) {
+			if _, embedded := b.index.Relabel(label.unit, label); embedded || !b.resident().vectors {
+				continue
+			}
 		}
 		passages, err := b.indexable(ctx, e, v, b.resident())
 		if err != nil {
-			return err
+			return nil, err
 		}
-		b.index.Put(key, shelved{v.Number, key, s}, passages)
+		lacking = append(lacking, unread{label, passages})
 	}
 	for _, key := range b.indexed[e.ID] {
 		if !slices.Contains(keys, key) {
@@ -100,7 +123,7 @@ func (b *Base) shelve(ctx context.Context, e *entry) error {
 		}
 	}
 	b.indexed[e.ID] = keys
-	return nil
+	return lacking, nil
 }
 
 // unit names a version's text in every index.

@@ -122,7 +122,7 @@ func (s *syncer) restate(r *record, item source.Item, read *content) {
 	if !item.Modified.IsZero() {
 		r.Modified = item.Modified.UnixMilli()
 	}
-	listed := meta.Statement{Rule: item.Rule, Meta: item.Meta.Over(meta.Meta{Owner: item.Owner})}
+	listed := meta.Statement{Rule: item.Rule, Meta: item.Meta}
 	stated := r.Front.V.Over(listed.Over(meta.Statement{Meta: s.collection.about(item.Path).Meta}))
 	if r.Problem = r.Front.V.Problem; item.RuleErr != nil {
 		r.Problem, stated.Meta = item.RuleErr.Error(), stated.Meta.Over(r.Stated.V.Meta)

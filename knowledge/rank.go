@@ -49,7 +49,7 @@ func (b *Base) rank(ctx context.Context, q *Query, result *Result) {
 		}
 		return cmp.Compare(b.Score, a.Score)
 	})
-	lead, docLead := leads(hits)
+	lead, docLead := leads(hits, weights.Floor)
 	language := messages.Detect(q.Text)
 	for i := range hits {
 		h := &hits[i]
@@ -74,7 +74,7 @@ func (h *Hit) judge(weights *fit.Weights, logit float64) {
 
 // leads returns how far the first hit, and its document, stand out. Another
 // variant of the same rule is no reason for doubt.
-func leads(hits []Hit) (lead, docLead float64) {
+func leads(hits []Hit, floor float64) (lead, docLead float64) {
 	var scores []float64
 	var same []bool
 	for _, h := range hits {
@@ -83,6 +83,7 @@ func leads(hits []Hit) (lead, docLead float64) {
 		}
 	}
 	for i, share := range fit.Shares(scores) {
+		share *= fit.Chance(hits[0].Signals[fit.FirstScore] - floor)
 		if lead = cmp.Or(lead, share); same[i] {
 			docLead += share
 		}

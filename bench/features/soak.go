@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -27,14 +26,11 @@ func (c *company) soak(ctx context.Context, length time.Duration) error {
 		for end := length * time.Duration(w+1) / windows; time.Since(began) < end || samples[0] == nil; used++ {
 			<-tick
 			_, err := features[used%len(features)].time()
-			metrics, failure := c.call("GET", "/metrics", "", names[0])
+			metrics, failure := c.server.Metrics(names...)
 			if err = errors.Join(err, failure, ctx.Err()); err != nil {
 				return err
 			}
-			for i, name := range names {
-				var value float64
-				_, rest, _ := strings.Cut(metrics, "\n"+name+" ")
-				_, _ = fmt.Sscan(rest, &value)
+			for i, value := range metrics {
 				samples[i] = append(samples[i], value)
 			}
 		}

@@ -3,11 +3,13 @@ package rig
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"deskmate/adapters/adaptertest/chat"
@@ -20,17 +22,35 @@ const collections = `collections:
 // A Server is `deskmate serve` in a folder that holds its log. Replicas share one folder.
 type Server struct {
 	Address     string
+	metrics     string
 	binary, dir string
 	process     *exec.Cmd
 }
 
-// NewServer chooses a free address on loopback.
+// NewServer chooses free addresses on loopback.
 func NewServer(binary, dir string) (*Server, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
+	s := &Server{binary: binary, dir: dir}
+	for _, address := range []*string{&s.Address, &s.metrics} {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, err
+		}
+		defer listener.Close()
+		*address = listener.Addr().String()
 	}
-	return &Server{binary: binary, dir: dir, Address: listener.Addr().String()}, listener.Close()
+	return s, nil
+}
+
+// Metrics returns the server's present values of those metrics.
+func (s *Server) Metrics(names ...string) ([]float64, error) {
+	request, _ := http.NewRequest(http.MethodGet, "http://"+s.metrics+"/metrics", nil)
+	page, err := chat.Do(request)
+	values := make([]float64, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		_, rest, _ := strings.Cut(string(page), "\n"+names[i]+" ")
+		_, err = fmt.Sscan(rest, &values[i])
+	}
+	return values, err
 }
 
 // Prepare writes the documents and the configuration, and syncs. Lines at the start of yaml may add collections.
@@ -63,7 +83,7 @@ func (s *Server) run(args ...string) error {
 
 // Start returns once the server is ready.
 func (s *Server) Start() error {
-	if err := s.run("serve", "--listen", s.Address); err != nil {
+	if err := s.run("serve", "--listen", s.Address, "--metrics", s.metrics); err != nil {
 		return err
 	}
 	ready, _ := http.NewRequest(http.MethodGet, "http://"+s.Address+"/readyz", nil)

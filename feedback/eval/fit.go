@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"hash/crc32"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -109,7 +110,7 @@ func (f Fitter) Fit(ctx context.Context, courses []Course) (*fit.Numbers, error)
 		s.lessons = append(s.lessons, c.lessons()...)
 	}
 	for _, s.hybrid = range f.Hybrid {
-		for _, stage := range []func(context.Context) error{s.first, s.first, s.final, s.decide} {
+		for _, stage := range []func(context.Context) error{s.first, s.first, s.floor, s.final, s.decide} {
 			if err := stage(ctx); err != nil {
 				return nil, err
 			}
@@ -170,6 +171,27 @@ func (s *sitting) first(ctx context.Context) error {
 	// With no real follow-ups, the only lesson would be that nothing follows.
 	if slices.ContainsFunc(follows, func(c fit.Choice) bool { return c.Good[0] }) {
 		now.Follow = fit.Train(followSignals, follows, prior.Follow)
+	}
+	return nil
+}
+
+func (s *sitting) floor(ctx context.Context) error {
+	const oneIn = 200 // right answers are below it
+	var scores []float64
+	for _, l := range s.lessons {
+		if !l.Answerable || len(l.query.Conversation) > 0 {
+			continue
+		}
+		result, err := s.search(ctx, l, false, knowledge.Study{})
+		if err != nil {
+			return err
+		} else if result != nil && l.good(result.Hits[0].Passage) {
+			scores = append(scores, result.Hits[0].Signals[fit.FirstScore])
+		}
+	}
+	if now, _ := s.weights(); len(scores) >= oneIn {
+		slices.Sort(scores)
+		now.Floor = math.Round(scores[len(scores)/oneIn]*1000) / 1000
 	}
 	return nil
 }

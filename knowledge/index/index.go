@@ -12,7 +12,6 @@ package index
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"deskmate/internal/text"
@@ -35,9 +34,8 @@ type Index[T any] struct {
 	passages []passage
 	removed  int // passages of removed units
 
-	terms    map[string]int32
-	words    map[string]int32 // the term of each English word as written, or -1: stemming is slow
-	postings [][]posting      // by term, in order of passage
+	lexicon
+	pending []int32 // room for post
 }
 
 type unit[T any] struct {
@@ -76,7 +74,7 @@ func (p posting) count() float32 {
 
 // New returns an empty index.
 func New[T any]() *Index[T] {
-	return &Index[T]{byKey: map[string]int{}, terms: map[string]int32{}, words: map[string]int32{}}
+	return &Index[T]{byKey: map[string]int{}, lexicon: lexicon{terms: newNumbering(), words: newNumbering()}}
 }
 
 // Put adds a unit. A key always names the same text, so a unit that is
@@ -110,33 +108,24 @@ func (ix *Index[T]) Put(key string, label T, passages []Passage) {
 
 // post adds the terms of s to p, which is about to be appended, and returns their weight.
 func (ix *Index[T]) post(p *passage, s string, where posting) (weight float32) {
-	number := len(ix.passages)
-	add := func(term int32) {
-		list := ix.postings[term]
-		if len(list) == 0 || list[len(list)-1].passage() != number {
-			list = append(list, posting(number<<8))
-			ix.postings[term] = list
-		}
-		if last := &list[len(list)-1]; where != inText {
-			*last |= where
-		} else if *last&countMask < countMask {
-			*last++
-		}
-	}
+	terms := ix.pending[:0]
 	for word := range text.Words(s) {
 		if term := ix.termOf(word); term >= 0 {
-			add(term)
-			if p.length++; where != inText {
+			if terms = append(terms, term); where != inText {
 				weight += Weight(word)
 			}
 		}
 	}
-	if where == inText {
+	if p.length += int32(len(terms)); where == inText {
 		s = opening(s)
 	}
 	for _, clause := range text.Clauses(s) {
-		add(ix.intern(clause))
+		terms = append(terms, ix.intern(clause))
 	}
+	for _, term := range terms { // in a loop of its own, so that its waits for memory overlap
+		ix.add(term, len(ix.passages), where)
+	}
+	ix.pending = terms
 	return weight
 }
 
@@ -151,29 +140,6 @@ func Weight(term string) float32 {
 		return 0.3
 	}
 	return 1
-}
-
-func (ix *Index[T]) termOf(word string) int32 {
-	if word[0] < 'a' || word[0] > 'z' {
-		return ix.intern(word)
-	}
-	id, known := ix.words[word]
-	if !known {
-		if id = -1; text.Term(word) != "" {
-			id = ix.intern(text.Term(word))
-		}
-		ix.words[strings.Clone(word)] = id
-	}
-	return id
-}
-
-func (ix *Index[T]) intern(term string) int32 {
-	id, known := ix.terms[term]
-	if !known {
-		id = int32(len(ix.postings))
-		ix.terms[strings.Clone(term)], ix.postings = id, append(ix.postings, nil)
-	}
-	return id
 }
 
 // Relabel changes a unit's label. It reports whether the index holds

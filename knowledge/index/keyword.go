@@ -71,11 +71,11 @@ type run struct {
 
 // runs returns a term's postings in admitted units, and how many there are.
 func (v *view[T]) runs(term string, runs []run) (_ []run, holders int) {
-	id, known := v.terms[term]
+	id, known := v.terms.get(term)
 	if !known {
 		return runs, 0
 	}
-	for postings := v.postings[id]; len(postings) > 0; {
+	for postings := v.postings[id].list; len(postings) > 0; {
 		unit, n := v.passages[postings[0].passage()].unit, 1
 		for end := v.units[unit].end; n < len(postings) && postings[n].passage() < end; {
 			n++

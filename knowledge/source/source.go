@@ -21,7 +21,6 @@ type Item struct {
 	Name  string
 	Title string // if the source knows it better than the content does
 	URL   string
-	Owner string
 	// Stamp changes whenever the content does. An item whose stamp is
 	// unchanged is not opened; one with no stamp is opened on every sync.
 	Stamp    string
