@@ -3,6 +3,7 @@ package agent_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -195,11 +196,24 @@ func TestWithNoModelsAtAll(t *testing.T) {
 func TestAHurriedQuestionIsRerankedOnlyInDoubt(t *testing.T) {
 	c := newCompany(t)
 	for question, mode := range map[string]string{
-		"How many days of annual leave do I get?": "hybrid", "Can I keep a tarantula?": "hybrid+rerank",
+		"How many days of annual leave do I get?": "hybrid", "Can I bring a guitar to the office?": "hybrid+rerank",
 	} {
 		q := c.direct("", question)
 		q.Hurried, q.Conversation = true, ""
 		r := c.put(q)
 		r.expect(r.trace().Mode == mode, mode)
+	}
+}
+
+func TestTheBestOfAFewPassagesIsNoAnswer(t *testing.T) {
+	c := newCompany(t)
+	for question, answered := range map[string]bool{
+		"奖金池有多大？": false, "年假有几天？": false, "when is payday": false, "When is reception open?": true, "访客怎么连无线网？": true,
+	} {
+		q := c.direct("", question)
+		q.Asker = access.Person{ID: "visitor", Standing: access.Guest} // who reads one short document
+		q.Audience, q.Conversation = access.Only(q.Asker), ""
+		r := c.put(q)
+		r.expect(r.Outcome == agent.Answered == answered, fmt.Sprint("answered: ", answered))
 	}
 }

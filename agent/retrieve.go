@@ -167,6 +167,10 @@ func (r *run) lookUp(ctx context.Context, q knowledge.Query) (*knowledge.Result,
 		if h.Signals[fit.Missing] > 0.99 && h.Signals[fit.Follows] > 0.5 && (!h.Reranked || h.Signals[fit.Logit] < -3) {
 			h.Relevance = min(h.Relevance, closest)
 		}
+		// Nor does it vouch for a question that stands alone, in words that no document has.
+		if !q.Leans && h.Signals[fit.Unknown] > 0.7 && h.Reranked && h.Signals[fit.Logit] < -5 {
+			h.Relevance = min(h.Relevance, closest)
+		}
 		if verify.OtherLeave(q.Text, h.Heading()+"\n"+h.Text) {
 			h.Relevance, h.Score = min(h.Relevance, closest), h.Score-100
 			misses = append(misses, h)

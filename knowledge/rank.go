@@ -3,6 +3,7 @@ package knowledge
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -83,7 +84,7 @@ func leads(hits []Hit, floor float64) (lead, docLead float64) {
 		}
 	}
 	for i, share := range fit.Shares(scores) {
-		share *= fit.Chance(hits[0].Signals[fit.FirstScore] - floor)
+		share *= min(1, math.Exp(hits[0].Signals[fit.FirstScore]-floor))
 		if lead = cmp.Or(lead, share); same[i] {
 			docLead += share
 		}

@@ -85,7 +85,7 @@ func (c *company) served() (features []feature) {
 
 	add("console", "ask", "POST /ask question=QUESTION", "", nil)
 	add("console", "first page", "GET /", "seats", nil)
-	add("console", "source", "GET /source/ID", "<mark", passage)
+	add("console", "source", "GET /source/ID", `class="cited"`, passage)
 	add("console", "trace", "GET /traces/ID", "Al", answer)
 	add("console", "documents", "GET /documents", "VPN and accounts", nil)
 	add("console", "find a document", "GET /documents?q=vpn-and", "VPN and accounts", nil)

@@ -81,7 +81,7 @@ func TestAMonthInACompany(t *testing.T) {
 	feishu.askIn("money", "fay", "scope allow finance").to("fay").says("finance")
 	feishu.askIn("money", "finn", bonus.question).to("money").tells(bonus)
 	feishu.askIn("money", "fay", merger.question).privately("fay", merger).refuses()
-	wecom.askIn("floor", "wei", hotel.question).privately("wei", hotel).omits(hotel.answer)
+	wecom.askIn("floor", "wei", hotel.question).privately("wei", hotel).refuses()
 	slack.ask("olga", "scope employees on in wecom:wrfloor").says("employees")
 	wecom.askIn("floor", "wei", hotel.question).to("floor").tells(hotel)
 
@@ -95,7 +95,7 @@ func TestAMonthInACompany(t *testing.T) {
 	wecom.ask("wei", "年假有几天？").says(carried, "hana")
 	slack.ask("gus", leave.question).refuses()
 
-	c.on("March 5 09:30", "a restricted answer is fixed too, and stays as restricted")
+	c.on("March 5 09:30", "a restricted answer is fixed too, and stays as restricted; a gap is found")
 	paid := &fact{bonus.question, "paid on 28 April", bonus.source, finance}
 	c.facts = append(c.facts, paid)
 	wecom.complain("lena", wecom.ask("lena", bonus.question).tells(bonus), "It is 4.2 million, paid on 28 April.")
@@ -105,6 +105,8 @@ func TestAMonthInACompany(t *testing.T) {
 	c.notice("lena", "better answer").says(paid.answer)
 	feishu.ask("finn", bonus.question).tells(paid)
 	feishu.ask("ana", bonus.question).refuses()
+	const canoes = "Can we borrow canoes for the weekend?"
+	slack.ask("ana", canoes).refuses()
 
 	c.on("March 6 17:00", "next week's travel policy is filed, and waits for its day")
 	c.publish(map[string]string{"finance/access.yaml": "files: {差旅制度2026.docx: {effective: 2026-03-10}}"})
@@ -112,7 +114,7 @@ func TestAMonthInACompany(t *testing.T) {
 	wecom.ask("wei", hotel.question).tells(hotel).omits(hotel26.answer)
 
 	c.monday("March 9")
-	c.notice("olga", "Last week").says("Unanswered", bonus.question)
+	c.notice("olga", "Last week").says(canoes)
 	c.notice("fay", "Last week")
 	c.notice("hana", "about to expire").says("2026-03-13 " + shuttle.source)
 
@@ -138,9 +140,10 @@ func TestAMonthInACompany(t *testing.T) {
 	c.on("March 14 00:10", "its notice has expired, even in a conversation that quoted it")
 	slack.ask("ana", "And when does it leave on Mondays?").omits(shuttle.answer)
 	slack.ask("ana", shuttle.question).omits(shuttle.answer)
+	slack.ask("finn", shuttle.question).refuses()
 
 	c.monday("March 16")
-	c.notice("olga", "Last week")
+	c.notice("olga", "Last week").says("Unanswered", shuttle.question)
 
 	c.on("March 17 10:00", "Finn moves to sales, in the middle of a conversation")
 	feishu.ask("finn", bonus.question).tells(paid)
@@ -185,7 +188,7 @@ func TestAMonthInACompany(t *testing.T) {
 	slack.ask("lena", bonus.question).says("cannot answer this account")
 	feishu.ask("finn", bonus.question).omits(bonus.answer)
 	c.serve("ingest")
-	slack.ask("ana", door.question).omits(door.answer)
+	slack.ask("ana", door.question).refuses()
 	slack.ask("ana", leave.question).tells(leave26).omits(leave.answer)
 	feishu.ask("fay", bonus.question).tells(paid)                          // the fix came back,
 	wecom.askIn("floor", "wei", hotel.question).to("floor").tells(hotel26) // and so did the scope
@@ -200,6 +203,6 @@ func TestAMonthInACompany(t *testing.T) {
 	c.notice("olga", "Last week")
 	c.on("March 31 12:00", "the month ends")
 	slack.ask("gus", lobby.question).tells(lobby)
-	slack.ask("gus", hotel.question).omits(hotel26.answer)
+	slack.ask("gus", hotel.question).refuses()
 	c.stop()
 }

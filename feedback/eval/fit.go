@@ -176,7 +176,7 @@ func (s *sitting) first(ctx context.Context) error {
 }
 
 func (s *sitting) floor(ctx context.Context) error {
-	const oneIn = 200 // right answers are below it
+	const oneIn = 100 // right answers are below it
 	var scores []float64
 	for _, l := range s.lessons {
 		if !l.Answerable || len(l.query.Conversation) > 0 {
@@ -189,7 +189,7 @@ func (s *sitting) floor(ctx context.Context) error {
 			scores = append(scores, result.Hits[0].Signals[fit.FirstScore])
 		}
 	}
-	if now, _ := s.weights(); len(scores) >= oneIn {
+	if now, _ := s.weights(); len(scores) >= 2*oneIn {
 		slices.Sort(scores)
 		now.Floor = math.Round(scores[len(scores)/oneIn]*1000) / 1000
 	}
