@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"unique"
 
 	"deskmate/internal/text"
 	"deskmate/knowledge/access"
@@ -26,20 +27,27 @@ type shelf struct {
 	today atomic.Pointer[standing]
 }
 
-// A standing is what a search needs of a document on one day, worked out once.
+// A standing is what a search needs of a document on one day, worked out once. A search
+// passes over all of them, and for most reads only the first fields, which point nowhere that it must go.
 type standing struct {
-	day meta.Day
+	day    unique.Handle[meta.Day]
+	class  unique.Handle[string] // documents of one class have the same readers
+	number int
+	plain  bool // in force, for anyone, and with no bonus
 	*Document
-	class   string // documents of one class have the same readers
 	edition edition
 	words   string // its title, path and kind, folded
 }
 
-func (b *Base) standing(s *shelf, day meta.Day) *standing {
+// today is the date as standing takes it.
+func (b *Base) today() unique.Handle[meta.Day] { return unique.Make(b.Today()) }
+
+func (b *Base) standing(s *shelf, day unique.Handle[meta.Day]) *standing {
 	known := s.today.Load()
 	if known == nil || known.day != day {
-		d := b.document(s.entry, day)
-		known = &standing{day, d, classOf(d.Collection, d.Rule),
+		d := b.document(s.entry, day.Value())
+		plain := d.State == InForce && len(d.Meta.AppliesTo) == 0 && d.Meta.Tier != meta.Experience && d.Meta.Expiry != meta.Decay
+		known = &standing{day, unique.Make(classOf(d.Collection, d.Rule)), d.Number, plain, d,
 			editionOf(d.Path, d.Title, d.Meta), text.Fold(d.Title + "\n" + d.Path + "\n" + d.Meta.Kind)}
 		s.today.Store(known)
 	}
@@ -101,7 +109,7 @@ func (b *Base) shelve(ctx context.Context, e *entry) (lacking []unread, err erro
 		clear(e.versions)
 	}
 	s := &shelf{entry: e}
-	b.standing(s, b.Today()) // now, so that no question waits for it
+	b.standing(s, b.today()) // now, so that no question waits for it
 	var keys []string
 	for _, v := range e.versions {
 		label := shelved{v.Number, e.unit(v.Number), s}
@@ -192,7 +200,7 @@ func (b *Base) ReadsMore(ctx context.Context, one, another access.Audience) (boo
 	if err := b.Refresh(ctx); err != nil {
 		return false, err
 	}
-	day, seen := b.Today(), map[string]bool{}
+	day, seen := b.today(), map[unique.Handle[string]]bool{}
 	return b.current().Any(func(label shelved) bool {
 		s := b.standing(label.shelf, day)
 		if seen[s.class] {

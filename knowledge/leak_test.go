@@ -70,7 +70,7 @@ func (w *world) ask(l *library, fresh bool) (leaks, unchecked int) {
 		if fresh && permitted(marker) && (len(result.Hits) == 0 || !strings.Contains(result.Hits[0].Text, marker)) {
 			l.t.Errorf("%+v did not get %s", audience.People, marker)
 		}
-		probe, c := must(l.probe(l.t.Context(), &q, result)), &chooser{Base: l.Base, query: &q, day: l.Today()}
+		probe, c := must(l.probe(l.t.Context(), &q, result)), &chooser{Base: l.Base, query: &q, day: l.today()}
 		for _, hit := range must(l.find(l.t.Context(), c, probe, result)).Hits {
 			if !permitted(fileTitle(hit.Label.entry.Path)) {
 				unchecked++

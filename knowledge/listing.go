@@ -56,11 +56,11 @@ func (b *Base) Documents(ctx context.Context, keep func(*Document) bool) (docume
 	if err := cmp.Or(err, failure); err != nil {
 		return nil, err
 	}
-	today := b.Today()
+	today := b.today()
 	for _, s := range shelves {
 		d := b.standing(s, today).Document
 		if d.Unreached || neglected[d.Collection] { // it lapses by the hour
-			d = b.document(s.entry, today)
+			d = b.document(s.entry, today.Value())
 			d.Lapsed = d.Lapsed || neglected[d.Collection]
 		}
 		if keep(d) {

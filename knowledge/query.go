@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"time"
+	"unique"
 
 	"deskmate/internal/text"
 	"deskmate/knowledge/access"
@@ -83,14 +84,15 @@ const (
 type chooser struct {
 	*Base
 	query *Query
-	day   meta.Day
+	day   unique.Handle[meta.Day]
 	about []string // folded; those that the question names, or else the asker's
 }
 
 func (c *chooser) choose(labels []shelved) (admit []bool, bonus []float64) {
 	admit, bonus = make([]bool, len(labels)), make([]float64, len(labels))
-	standings, reads := make([]*standing, len(labels)), map[string]bool{}
+	standings, reads := make([]*standing, len(labels)), map[unique.Handle[string]]bool{}
 	namedFamilies, anyOfKind, question := map[string]bool{}, false, text.Fold(c.query.Text)
+	unfiltered := c.query.Editions == nil && c.query.Kind == nil && c.query.Only == nil
 	c.about = nil
 	for i, label := range labels {
 		s := c.standing(label.shelf, c.day)
@@ -99,8 +101,11 @@ func (c *chooser) choose(labels []shelved) (admit []bool, bonus []float64) {
 			permitted = c.query.Audience.Reads(s.Collection, s.Rule)
 			reads[s.class] = permitted
 		}
+		if admit[i] = permitted && s.number == label.version; !admit[i] || s.plain && unfiltered {
+			continue
+		}
 		named := c.query.names(s.State, s.edition)
-		if admit[i] = permitted && s.Number == label.version && (s.State == InForce || s.State == Superseded && named); !admit[i] {
+		if admit[i] = s.State == InForce || s.State == Superseded && named; !admit[i] {
 			continue
 		}
 		standings[i], anyOfKind = s, anyOfKind || c.query.Kind != nil && c.query.Kind.MatchString(s.words)

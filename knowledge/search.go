@@ -177,7 +177,7 @@ func (w termWeights) list() []index.Term {
 // gather fills result with the index's candidates that pass the catalogue's check,
 // each text once. It reports whether any failed.
 func (b *Base) gather(ctx context.Context, q *Query, probe index.Probe, result *Result) (stale bool, err error) {
-	c := &chooser{Base: b, query: q, day: b.Today()}
+	c := &chooser{Base: b, query: q, day: b.today()}
 	found, err := b.find(ctx, c, probe, result)
 	if err != nil {
 		return false, err

@@ -83,7 +83,7 @@ func (s *shortlist) admit(c *chooser, labels []shelved) ([]bool, []float64) {
 	classes := map[string]bool{}
 	for i, label := range labels {
 		if admit[i] {
-			s.admitted[label.unit], classes[s.standing(label.shelf, c.day).class] = admission{label, bonus[i]}, true
+			s.admitted[label.unit], classes[s.standing(label.shelf, c.day).class.Value()] = admission{label, bonus[i]}, true
 		}
 	}
 	if s.filter.Classes = slices.Sorted(maps.Keys(classes)); len(s.admitted) <= mostListed {

@@ -115,8 +115,10 @@ func (s *search[T]) each(visit func(unit, passage int, signals *fit.Signals)) {
 				continue
 			}
 			signals[fit.Keyword], signals[fit.Local], signals[fit.Cover] = float64(m.bm25)*scale, float64(m.local)*scale, float64(m.cover)*known
-			signals[fit.Heading] = min(1, float64(m.heading/(p.heading*typical+2)))
-			signals[fit.Title] = min(1, float64(m.title/(p.title*typical+2)))
+			if signals[fit.Heading], signals[fit.Title] = 0, 0; m.heading+m.title > 0 {
+				signals[fit.Heading] = min(1, float64(m.heading/(p.heading*typical+2)))
+				signals[fit.Title] = min(1, float64(m.title/(p.title*typical+2)))
+			}
 			if signals[fit.Opening] = 0; j == s.units[i].first {
 				signals[fit.Opening] = 1
 			}
