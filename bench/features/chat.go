@@ -29,14 +29,15 @@ func say(d *adaptertest.Driver, post chat.Post, want string) error {
 
 func (c *company) chatFeatures(d *adaptertest.Driver) []feature {
 	var asker, answer string
-	employee := func() string { c.turn++; return person(admins + c.turn%(c.people-admins)) }
-	admin := func() string { c.turn++; return person(c.turn % admins) }
+	// The first admin and the first employee also ask in Chinese, and so get commands answered in it.
+	employee := func() string { c.turn++; return person(admins + 1 + c.turn%(c.people-admins-1)) }
+	admin := func() string { c.turn++; return person(1 + c.turn%(admins-1)) }
 	ask := func() error {
 		var question string
-		if question, answer = c.fresh(); !strings.HasSuffix(question, "?") { // so that commands are answered in English
+		for !strings.HasSuffix(question, "?") {
 			question, answer = c.fresh()
 		}
-		asker = person(admins + c.turn%(c.people-admins))
+		asker = employee()
 		return say(d, chat.Post{User: asker, Text: question}, answer)
 	}
 	command := func(name string, who func() string, line, want string) feature {
@@ -75,7 +76,7 @@ func (c *company) chatFeatures(d *adaptertest.Driver) []feature {
 		features = append(features, feature{d.Section, "ask in a group", nil, func() error {
 			question, answer := c.fresh()
 			return say(d, chat.Post{User: person(admins), Group: "team", Text: question}, answer)
-		}}, feature{d.Section, "scope", nil, func() error { return say(d, chat.Post{User: person(0), Group: "team", Text: "scope"}, "Draws on") }})
+		}}, feature{d.Section, "scope", nil, func() error { return say(d, chat.Post{User: person(1), Group: "team", Text: "scope"}, "Draws on") }})
 	}
 	return features
 }

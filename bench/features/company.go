@@ -79,7 +79,7 @@ public_url: http://` + c.server.Address + "\n"
 		}
 	}
 	for _, d := range c.drivers {
-		d.SetGroup(chat.Group{Name: "team", Members: []string{person(0), person(admins), person(admins + 1)}})
+		d.SetGroup(chat.Group{Name: "team", Members: []string{person(1), person(admins), person(admins + 1)}})
 	}
 	return cmp.Or(os.CopyFS(c.dir, examples.Files), c.write("people.csv", people.String()), c.write("library/notice.md", "# Notice\n\nNone yet.\n"), c.server.Prepare(yaml))
 }

@@ -20,14 +20,17 @@ func (c *company) soak(ctx context.Context, length time.Duration) error {
 	fmt.Println("| Until | Features used | Live heap, MB | Resident, MB | Goroutines | Open files |\n|--:|--:|--:|--:|--:|--:|")
 	names := []string{"go_memstats_next_gc_bytes", "process_resident_memory_bytes", "go_goroutines", "process_open_fds"}
 	var medians [windows][4]float64
-	began, used := time.Now(), 0
+	began, used, failures := time.Now(), 0, 0
 	for w := range medians {
 		var samples [4][]float64
 		for end := length * time.Duration(w+1) / windows; time.Since(began) < end || samples[0] == nil; used++ {
 			<-tick
-			_, err := features[used%len(features)].time()
-			metrics, failure := c.server.Metrics(names...)
-			if err = errors.Join(err, failure, ctx.Err()); err != nil {
+			if _, err := features[used%len(features)].time(); err != nil {
+				failures++
+				fmt.Println(err)
+			}
+			metrics, err := c.server.Metrics(names...)
+			if err = errors.Join(err, ctx.Err()); err != nil {
 				return err
 			}
 			for i, value := range metrics {
@@ -44,6 +47,9 @@ func (c *company) soak(ctx context.Context, length time.Duration) error {
 	}
 	if warm, last := medians[1], medians[windows-1]; last[0] > 1.1*warm[0] || last[2] > 1.1*warm[2] {
 		return errors.New("memory or goroutines grew")
+	}
+	if failures > 0 {
+		return fmt.Errorf("%d uses failed", failures)
 	}
 	return nil
 }
