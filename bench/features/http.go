@@ -84,7 +84,7 @@ func (c *company) served() (features []feature) {
 	const put = "PUT /api/v1/collections/library/documents/note.md?restore=true # Note\n\nID."
 
 	add("console", "ask", "POST /ask question=QUESTION", "", nil)
-	add("console", "first page", "GET /", "seats", nil)
+	add("console", "first page", "GET /", "/source/", nil)
 	add("console", "source", "GET /source/ID", `class="cited"`, passage)
 	add("console", "trace", "GET /traces/ID", "Al", answer)
 	add("console", "documents", "GET /documents", "VPN and accounts", nil)
