@@ -14,10 +14,11 @@ import (
 // Nearly all of a question's time is the reranker's, so it reads candidates a few
 // at a time, and only while the next could still come first.
 const (
-	hopefulLogit = 7    // what an unread candidate is supposed to get, at best
-	unreadLogit  = -6   // what one that stays unread is given
-	reach        = 6.5  // how far below the best first score a candidate is still read
-	rerankBytes  = 6000 // of passages, for one question
+	hopefulLogit  = 7    // what an unread candidate is supposed to get, at best
+	unreadLogit   = -6   // what one that stays unread is given
+	doubtfulLogit = -1   // below this, the reranker does not vouch for a candidate
+	reach         = 6.5  // how far below the best first score a candidate is still read
+	rerankBytes   = 6000 // of passages, for one question
 )
 
 // rank reranks the best candidates, orders them all and says how likely each is to answer.
@@ -84,12 +85,22 @@ func leads(hits []Hit, floor float64) (lead, docLead float64) {
 		}
 	}
 	for i, share := range fit.Shares(scores) {
-		share *= min(1, math.Exp(hits[0].Signals[fit.FirstScore]-floor))
+		share *= hits[0].credit(floor)
 		if lead = cmp.Or(lead, share); same[i] {
 			docLead += share
 		}
 	}
 	return lead, docLead
+}
+
+// credit is how much of its lead a hit keeps: all, unless both the first stage and the reranker
+// doubt it. A right answer in the other language often has only the reranker's word.
+func (h *Hit) credit(floor float64) float64 {
+	margin := h.Signals[fit.FirstScore] - floor
+	if h.Reranked {
+		margin = max(margin, h.Signals[fit.Logit]-doubtfulLogit)
+	}
+	return min(1, math.Exp(margin))
 }
 
 // Variants reports whether two documents may each give their own rule on one matter,

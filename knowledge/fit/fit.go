@@ -23,8 +23,8 @@ type Weights struct {
 	Decide Signals `json:"decide"`
 	// DecideUnranked stands in for Decide when there is no reranker's word.
 	DecideUnranked Signals `json:"decide_unranked"`
-	// Floor is the first score that nearly every right answer beats. A candidate's lead
-	// fades below it, or else the best of a handful would always seem to stand out.
+	// Floor is the first score that nearly every right answer beats. Below it a candidate's
+	// lead fades, or else the best of a handful would always seem to stand out.
 	Floor float64 `json:"floor"`
 }
 
