@@ -11,8 +11,10 @@ import (
 func (c *company) commands() []feature {
 	run := func(want string, args ...string) error {
 		out, err := c.server.Command(args...).CombinedOutput()
-		if err != nil || !strings.Contains(string(out), want) {
-			return fmt.Errorf("the output lacks %q (%v): %s", want, err, out)
+		if err != nil {
+			return fmt.Errorf("%w: %s", err, out)
+		} else if !strings.Contains(string(out), want) {
+			return fmt.Errorf("the output lacks %q: %s", want, out)
 		}
 		return nil
 	}
