@@ -56,7 +56,7 @@ func (c *company) chatFeatures(d *adaptertest.Driver) []feature {
 		{d.Section, "refusal", nil, func() error { return say(d, chat.Post{User: employee(), Text: c.unanswerable()}, "ask") }},
 		command("search", employee, "search VPN password", "VPN and accounts"),
 		afterAnswer("source", "source", "seats"),
-		afterAnswer("vote", "vote down wrong", "Thank"),
+		afterAnswer("vote", "vote up", "Thank"),
 		command("whoami", employee, "whoami", "Clearance"),
 		afterAnswer("memory", "memory", "remember"),
 		command("login", employee, "login", "/signin/"),
