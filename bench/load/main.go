@@ -2,7 +2,7 @@
 // workspace on loopback, which posts signed webhooks and takes the Web API's calls.
 //
 //	make build && go run ./bench/load                      a burst of 2,000 conversations
-//	go run ./bench/load -rate-limits -questions 1000       with Slack's rate limits
+//	go run ./bench/load -rate-limits -limit 5m             with Slack's rate limits
 //	scripts/servers.sh run go run ./bench/load -failover   two replicas, and each part killed in turn
 package main
 
