@@ -47,10 +47,11 @@ func (b *Base) Upload(ctx context.Context, collection, name string, data []byte,
 	if _, err := parse.File(ctx, name, data); err != nil {
 		return nil, err
 	}
-	if err := b.stateAhead(ctx, collection, name, stated); err != nil {
-		return nil, err
-	}
 	err := b.syncer(c, SyncOptions{}).ingestUpload(ctx, name, func() error {
+		// Under the lock, or another upload's readers could be laid over this text.
+		if err := b.stateAhead(ctx, collection, name, stated); err != nil {
+			return err
+		}
 		_, err := b.db.Exec(ctx, `INSERT INTO uploads VALUES ($1, $2, $3, $4, $5, $6)
 			ON CONFLICT (collection, path) DO UPDATE SET sender = $3, sent = $4, digest = $5, content = $6`,
 			collection, name, sender, b.options.Now().UnixMilli(), digest(string(data)), data)
