@@ -61,7 +61,7 @@ type Item struct {
 // Title is the item in a line.
 func (it Item) Title() string {
 	first, _, _ := strings.Cut(it.Excerpt, "\n")
-	return text.Clip(strings.Join(strings.Fields(cmp.Or(it.Question, first)), " "), 120)
+	return text.Clip(text.OneLine(cmp.Or(it.Question, first)), 120)
 }
 
 // follows joins a follow-up to the question before it, without which it means nothing.

@@ -66,11 +66,10 @@ func load(ctx context.Context, q database.Querier, where string, args ...any) ([
 }
 
 func loadRivals(ctx context.Context, q database.Querier, entries map[string]*entry, where string, args []any) error {
-	claims := ` FROM documents d CROSS JOIN document_keys mine CROSS JOIN document_keys theirs
-		WHERE mine.document_id = d.id AND mine.claims = FALSE AND ` + uncrowded(mostLoose) + `
-		AND theirs.key = mine.key AND theirs.claims = TRUE AND theirs.document_id <> d.id AND ` + where
 	var pairs []struct{ ID, Rival string }
-	if err := q.Select(ctx, &pairs, `SELECT DISTINCT d.id, theirs.document_id AS rival`+claims, args...); err != nil || len(pairs) == 0 {
+	if err := q.Select(ctx, &pairs, `SELECT DISTINCT d.id, theirs.document_id AS rival FROM documents d CROSS JOIN document_keys mine CROSS JOIN document_keys theirs
+		WHERE mine.document_id = d.id AND mine.claims = FALSE AND `+uncrowded(mostLoose)+`
+		AND theirs.key = mine.key AND theirs.claims = TRUE AND theirs.document_id <> d.id AND `+where, args...); err != nil || len(pairs) == 0 {
 		return err
 	}
 	ids := make([]string, len(pairs))

@@ -97,9 +97,9 @@ var indexName = regexp.MustCompile(`^([a-z][a-z\d_]{0,60})?$`)
 
 // Validate reports the first setting that cannot work.
 func (c Config) Validate() error {
-	u, err := url.Parse(c.URL)
+	u, _ := url.Parse(c.URL)
 	switch {
-	case err != nil || u.Host == "" || u.User != nil || strings.Trim(u.Path, "/") != "" || u.Scheme != "http" && u.Scheme != "https":
+	case !config.IsAddress(c.URL, "http") || u.User != nil || strings.Trim(u.Path, "/") != "":
 		return errors.New("url: expected the server's address, such as http://search:7700, with any key in api_key")
 	case !indexName.MatchString(c.Index):
 		return errors.New("index: use lower-case letters, digits and underscores, starting with a letter")
